@@ -1,0 +1,143 @@
+import type { Parameters } from "../plan/expression";
+import type { RunPlan } from "../plan/types";
+import type { Target } from "../scribble/types";
+
+export interface DeviceInfo {
+  /** The same from one launch to the next, so that settings can hold it. */
+  id: string;
+  /** Position in the list, for `--device`. */
+  index: number;
+  name: string;
+  platform: string;
+  vendor: string;
+  driverVersion: string;
+  version: string;
+  type: "cpu" | "gpu" | "accelerator" | "other";
+  target: Target;
+  computeUnits: number;
+  maxWorkGroupSize: number;
+  globalMemoryBytes: number;
+  maxBufferBytes: number;
+  localMemoryBytes: number;
+  constantMemoryBytes: number;
+  outOfOrder: boolean;
+}
+
+export interface DeviceList {
+  /** GPUs come first: the first device is the default. */
+  devices: DeviceInfo[];
+  /** Drivers that crashed or hung while being listed. */
+  broken: { driver: string; reason: string }[];
+  /** With no device: why, and how to get a driver on this system. */
+  advice?: string;
+}
+
+/** Data that a buffer starts as. The engine keeps it by key, so `load` is called only when needed. */
+export interface JobInput {
+  key: string;
+  load(): Promise<Uint8Array>;
+}
+
+export interface Job {
+  /** Returned with its outputs. */
+  tag: number;
+  plan: RunPlan;
+  parameters: Parameters;
+  inputs: Record<string, JobInput>;
+  deviceId: string;
+  /** For `Recall` steps. */
+  state?: { epoch: string; frame: number };
+  /** Sends outputs, partial ones too, straight to the viewer's port in place of the outcome. */
+  toViewer?: boolean;
+  /** Runs every task, cached or not, for timing. */
+  fresh?: boolean;
+}
+
+export interface OutputData {
+  name: string;
+  format: string;
+  shape: number[];
+  bytes: Uint8Array;
+}
+
+/** What the engine posts on the viewer's port. */
+export interface ViewerMessage {
+  tag: number;
+  /** Below 1 for a result that is still being refined. */
+  fraction: number;
+  outputs: OutputData[];
+}
+
+/** One kernel's figures for a run, summed over its slices and passes. */
+export interface KernelProfile {
+  node?: string;
+  kernel: string;
+  program: string;
+  /** Device time, from OpenCL profiling events. */
+  ms: number;
+  /** It did not run this time; the figures are from when it last did. */
+  cached: boolean;
+  launchCount: number;
+  local: number[];
+  /** The sizes of the buffers among its arguments, times its passes. */
+  bufferBytes: number;
+  privateMemoryBytes: number;
+  localMemoryBytes: number;
+  /** How long its program took to build or to load from the cache. */
+  buildMs: number;
+}
+
+/** Times are in milliseconds from the start of the run. */
+export interface TimelineEvent {
+  kind: "build" | "upload" | "kernel" | "read-back";
+  name: string;
+  node?: string;
+  startMs: number;
+  endMs: number;
+}
+
+export interface RunReport {
+  outputs: OutputData[];
+  profile: KernelProfile[];
+  timeline: TimelineEvent[];
+  /** Programs that the driver compiled from source for this run. */
+  buildCount: number;
+  bufferByteLengths: Record<string, number>;
+  /** The job's parameters, with those that the engine added or measured. */
+  parameters: Parameters;
+  /** What kernels printed, capped. */
+  printed: string;
+}
+
+export type RunFailure =
+  | { kind: "build"; program: string; log: string }
+  /** `message` is a sentence for users. `node` and `kernel` are what was running, where known. */
+  | { kind: "crash" | "memory" | "device" | "launch"; message: string; node?: string; kernel?: string };
+
+export type RunOutcome =
+  | { status: "done"; report: RunReport }
+  | { status: "failed"; failure: RunFailure }
+  /** Its signal fired, or the engine was stopped. */
+  | { status: "cancelled" };
+
+export interface RunProgress {
+  phase: "building" | "running";
+  fraction: number;
+  node?: string;
+}
+
+/** The supervised engine process, as the host sees it. */
+export interface Engine {
+  listDevices(): Promise<DeviceList>;
+  /**
+   * Jobs run one at a time, in order. An aborted one ends at its next slice; if the driver does not
+   * come back soon, the process is replaced.
+   */
+  run(
+    job: Job,
+    options?: { signal?: AbortSignal; onProgress?(progress: RunProgress): void },
+  ): Promise<RunOutcome>;
+  /** Cancels every job within a second, whatever the driver is doing. The next run works. */
+  stop(): Promise<void>;
+  dispose(): Promise<void>;
+}
