@@ -1,0 +1,77 @@
+import type { AddressSpace } from "./types";
+
+export type DefinitionKind = "verse" | "stanza" | "poem";
+
+function words(list: string): Set<string> {
+  return new Set(list.split(" "));
+}
+
+export function definitionKind(word: string): DefinitionKind | undefined {
+  if (word === "__verse") return "verse";
+  if (word === "__stanza") return "stanza";
+  return word === "__poem" ? "poem" : undefined;
+}
+
+export function calleeKind(word: string): "verse" | "stanza" | undefined {
+  if (word === "@VCALL") return "verse";
+  return word === "@SCALL" ? "stanza" : undefined;
+}
+
+export const SPLIT = "__split_stanza";
+
+export type WordClass =
+  /** OpenCL's qualifiers, which can name nothing. */
+  | "reserved"
+  /** C's qualifiers and storage classes. */
+  | "modifier"
+  | "type"
+  | "tag"
+  | "attribute"
+  | "typeof"
+  /** Begins or continues a statement. */
+  | "statement"
+  | "operator";
+
+const RESERVED = "kernel global local constant private read_only write_only read_write";
+const ELEMENTS = "char uchar short ushort int uint long ulong half float double";
+const IMAGES = "1d 1d_array 1d_buffer 2d 2d_array 2d_depth 2d_array_depth 2d_msaa 2d_array_msaa 3d";
+const CLASSES: Record<WordClass, string> = {
+  reserved: `${RESERVED} ${RESERVED.replace(/\w+/g, "__$&")}`,
+  modifier:
+    "const volatile restrict static extern inline typedef register auto __generic __const __volatile " +
+    "__volatile__ __restrict __restrict__ __inline __inline__ __extension__ _Noreturn",
+  type:
+    `void bool _Bool signed unsigned size_t ptrdiff_t intptr_t uintptr_t sampler_t event_t ${ELEMENTS} ` +
+    `${ELEMENTS.replace(/\w+/g, "$&2 $&3 $&4 $&8 $&16")} ${IMAGES.replace(/\w+/g, "image$&_t")}`,
+  tag: "struct union enum",
+  attribute: "__attribute__ __attribute _Alignas __declspec",
+  typeof: "__typeof__ __typeof typeof",
+  statement: "if else for while do switch case default break continue return goto",
+  operator: "sizeof vec_step _Alignof __alignof __alignof__ asm __asm __asm__",
+};
+
+const wordClasses = new Map<string, WordClass>();
+for (const [wordClass, list] of Object.entries(CLASSES)) {
+  for (const word of list.split(" ")) wordClasses.set(word, wordClass as WordClass);
+}
+
+/** What kind of keyword this is, or nothing for an ordinary name. */
+export function classify(word: string): WordClass | undefined {
+  return wordClasses.get(word);
+}
+
+const SPACES = words("private global constant local");
+
+export function addressSpace(word: string): AddressSpace | undefined {
+  const bare = word.replace(/^__/, "");
+  return SPACES.has(bare) ? (bare as AddressSpace) : undefined;
+}
+
+const BUILT_IN_VALUES = words("true false NULL NAN INFINITY MAXFLOAT HUGE_VAL HUGE_VALF");
+const BUILT_IN_SHAPES =
+  /^(__|_[A-Z]|cl_|clk_|memory_(order|scope)|atomic_|(intel|amd|arm|nv|qcom|img)_|(CLK?|FLT|DBL|HALF|FP|M|ATOMIC|[SU]?CHAR|U?SHRT|U?INT|U?LONG|POCL|QB)_)|_t$|_(INTEL|AMD|ARM|NV|QCOM|IMG|KHR|EXT)$/;
+
+/** Whether OpenCL, a vendor or the host's build options can be expected to supply this name. */
+export function looksBuiltIn(name: string): boolean {
+  return BUILT_IN_VALUES.has(name) || BUILT_IN_SHAPES.test(name);
+}
