@@ -1,0 +1,61 @@
+import type { GraphDocument, Value } from "#shared/graph/schema";
+import type { Library } from "#shared/library/types";
+import type { JobInput, OutputData } from "#shared/protocol/engine";
+import type { GeneratedCode, PreviewReport, PreviewRequest } from "#shared/protocol/preview";
+import type { Diagnostic } from "#shared/scribble/types";
+
+/** A document, with what its node types and relative paths refer to. */
+export interface Project {
+  document: GraphDocument;
+  /** The built-in and user nodes. */
+  library: Library;
+  directory: string;
+}
+
+/** A photo's pixels or a table's column, ready to upload. */
+export interface SourceData extends JobInput {
+  format: "srgb8" | "srgb16" | "number";
+  /** Width and height, or length. */
+  shape: number[];
+  /** Said on the node that reads it. */
+  warnings: string[];
+}
+
+export interface RenderOptions {
+  deviceId?: string;
+  /** In place of the document's size. */
+  size?: { width: number; height: number };
+  /** By control name. */
+  controls?: Record<string, Value>;
+  /** Both ends included. By default frame 0 alone. */
+  frames?: { first: number; last: number };
+  bitDepth?: 8 | 16;
+  signal?: AbortSignal;
+  /** Over all frames, from 0 to 1. */
+  onProgress?(fraction: number): void;
+}
+
+export interface RenderedFrame {
+  frame: number;
+  /** RGBA, not premultiplied, as `srgb8` or `srgb16`. Absent when the graph has no viewer. */
+  picture?: OutputData;
+  /** The Output nodes' data, named by their labels. */
+  outputs: OutputData[];
+  report: PreviewReport;
+  warnings: Diagnostic[];
+}
+
+/** The texts of `F.qbl`, `F.cl` and `F.run.json`. */
+export interface ExportedCode {
+  scribble: string;
+  opencl: string;
+  runJson: string;
+}
+
+/** Keeps one window's viewer up to date. */
+export interface PreviewSession {
+  request(request: PreviewRequest, where: Omit<Project, "document">): void;
+  /** The text of the last request's graph, as far as it can be written. */
+  code(): Promise<GeneratedCode>;
+  stop(): Promise<void>;
+}
