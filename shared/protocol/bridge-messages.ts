@@ -1,0 +1,89 @@
+import { z } from "zod";
+import { documentSchema, groupSchema } from "../graph/schema";
+import { previewRequestSchema } from "./preview";
+
+export const settingsSchema = z.object({
+  theme: z.enum(["system", "dark", "light"]),
+  /** May name a device that is gone; the first one listed then stands in. */
+  deviceId: z.string().optional(),
+  /** True until the page clears it. */
+  firstRun: z.boolean(),
+  /** The page's own record of panel sizes and the like. */
+  layout: z.record(z.string(), z.json()),
+});
+
+const commandStatesSchema = z.record(
+  z.string(),
+  z.object({ enabled: z.boolean(), checked: z.boolean().optional() }),
+);
+
+const fileKindSchema = z.enum(["photo", "table"]);
+
+const renderSchema = z.object({
+  document: documentSchema,
+  size: z.object({ width: z.int().positive(), height: z.int().positive() }),
+  /** Both ends included; the same for a still picture. */
+  frames: z.object({ first: z.int().nonnegative(), last: z.int().nonnegative() }),
+  deviceId: z.string().optional(),
+});
+
+const pictureExportSchema = renderSchema.extend({
+  /** Several frames make an animation as `gif`, and numbered files otherwise. */
+  format: z.enum(["png", "jpeg", "webp", "gif"]),
+  bitDepth: z.literal([8, 16]),
+  /** A PNG then opens as the graph that made it. */
+  embedGraph: z.boolean(),
+});
+
+const videoExportSchema = renderSchema.extend({ format: z.enum(["mp4", "webm"]) });
+
+/** `all` writes the three files into a folder. */
+const codeFormatSchema = z.enum(["qbl", "cl", "all"]);
+
+const nothing = z.tuple([]);
+
+/** The arguments of every call from the page. The main process refuses whatever does not match. */
+export const callSchemas = {
+  start: nothing,
+  updateSettings: z.tuple([settingsSchema.partial()]),
+  setCommandStates: z.tuple([commandStatesSchema]),
+  listDevices: nothing,
+  requestPreview: z.tuple([previewRequestSchema]),
+  generatedCode: nothing,
+  stop: nothing,
+  renderPicture: z.tuple([renderSchema]),
+  updateDocument: z.tuple([documentSchema]),
+  newDocument: nothing,
+  newWindow: nothing,
+  closeWindow: nothing,
+  open: nothing,
+  openExample: z.tuple([z.string()]),
+  openRecent: z.tuple([z.string()]),
+  revert: nothing,
+  save: z.tuple([documentSchema]),
+  saveAs: z.tuple([documentSchema]),
+  trustCode: nothing,
+  chooseFile: z.tuple([fileKindSchema]),
+  // The preload script puts the file's path in place of the `File`, which the page cannot forge.
+  dropFile: z.tuple([z.string().min(1), z.enum(["open", "data"])]),
+  exportCode: z.tuple([documentSchema, codeFormatSchema]),
+  exportPictures: z.tuple([pictureExportSchema]),
+  beginVideo: z.tuple([videoExportSchema]),
+  nextVideoFrame: nothing,
+  writeVideo: z.tuple([z.int().nonnegative(), z.instanceof(Uint8Array)]),
+  finishVideo: nothing,
+  cancelExport: nothing,
+  showExport: nothing,
+  saveGroup: z.tuple([z.string().regex(/^\w[\w.-]{0,99}$/), groupSchema]),
+  showLibraryFolder: nothing,
+  readClipboard: nothing,
+  writeClipboard: z.tuple([z.string()]),
+};
+
+export type Settings = z.infer<typeof settingsSchema>;
+export type CommandStates = z.infer<typeof commandStatesSchema>;
+export type FileKind = z.infer<typeof fileKindSchema>;
+export type RenderRequest = z.infer<typeof renderSchema>;
+export type PictureExport = z.infer<typeof pictureExportSchema>;
+export type VideoExport = z.infer<typeof videoExportSchema>;
+export type CodeFormat = z.infer<typeof codeFormatSchema>;
