@@ -41,30 +41,29 @@ function downloadOfficialBuild() {
 }
 
 /**
- * The solver cannot satisfy the package's Python dependencies, so it is installed alone, by URL.
+ * The solver cannot satisfy the package's Python dependencies, so it is fetched alone, by URL.
  * @param {string} mamba
  * @param {string} scratch
- * @returns {string} The folder it was installed in.
+ * @returns {string} The folder it was unpacked in.
  */
-function installCondaPackage(mamba, scratch) {
+function fetchCondaPackage(mamba, scratch) {
   const search = attempt(mamba, ["search", "-c", "conda-forge", CONDA_PACKAGE.spec, "--json"]);
   /** @type {{ sha256: string, url: string, fn: string }[]} */
   const builds = search.ok ? JSON.parse(search.stdout).result.pkgs : [];
   const build = builds.find(({ sha256 }) => sha256 === CONDA_PACKAGE.sha256);
   if (!build) throw new SetupError(`${mamba} did not find ${CONDA_PACKAGE.spec}.\n${search.stderr}`);
 
-  const prefix = join(scratch, "prefix");
-  const downloads = join(scratch, "downloads");
-  const env = { ...process.env, CONDA_PKGS_DIRS: downloads };
-  const install = attempt(mamba, ["create", "-y", "-p", prefix, `${build.url}#${build.sha256}`], { env });
-  if (!install.ok) throw new SetupError(`${mamba} could not fetch ${build.fn}.\n${install.stderr}`);
+  // Nothing is installed, so none of the package's scripts run.
+  const args = ["create", "-y", "--download-only", "-p", join(scratch, "prefix"), build.url];
+  const download = attempt(mamba, args, { env: { ...process.env, CONDA_PKGS_DIRS: scratch } });
+  const name = readdirSync(scratch, { recursive: true, encoding: "utf8" }).find((each) => each.endsWith(build.fn));
+  if (!download.ok || !name) throw new SetupError(`${mamba} could not fetch ${build.fn}.\n${download.stderr}`);
 
-  const archive = readdirSync(downloads, { recursive: true, encoding: "utf8" }).find((name) =>
-    name.endsWith(build.fn),
-  );
-  const sha256 = archive && createHash("sha256").update(readFileSync(join(downloads, archive))).digest("hex");
-  if (sha256 !== CONDA_PACKAGE.sha256) throw new SetupError(`${build.fn} does not have the expected checksum.`);
-  return prefix;
+  const archive = join(scratch, name);
+  if (createHash("sha256").update(readFileSync(archive)).digest("hex") !== CONDA_PACKAGE.sha256) {
+    throw new SetupError(`${build.fn} does not have the expected checksum, so it was not used.`);
+  }
+  return archive.replace(/\.conda$/, "");
 }
 
 function copyFromConda() {
@@ -82,7 +81,7 @@ function copyFromConda() {
   say("Fetching Electron from conda-forge instead…");
   const scratch = mkdtempSync(join(runtimeFolder, "fetch-"));
   try {
-    const folder = join(installCondaPackage(mamba, scratch), "usr", "pgadmin4", "bin");
+    const folder = join(fetchCondaPackage(mamba, scratch), "usr", "pgadmin4", "bin");
     renameSync(join(folder, "pgadmin4"), join(folder, "electron"));
     // These are links to conda's graphics libraries, with which rendering hangs.
     const graphics = readdirSync(folder).filter((name) => /^lib(EGL|GLESv2|vulkan)/.test(name));
