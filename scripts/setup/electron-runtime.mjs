@@ -56,8 +56,11 @@ function fetchCondaPackage(mamba, scratch) {
   // Nothing is installed, so none of the package's scripts run.
   const args = ["create", "-y", "--download-only", "-p", join(scratch, "prefix"), build.url];
   const download = attempt(mamba, args, { env: { ...process.env, CONDA_PKGS_DIRS: scratch } });
-  const name = readdirSync(scratch, { recursive: true, encoding: "utf8" }).find((each) => each.endsWith(build.fn));
-  if (!download.ok || !name) throw new SetupError(`${mamba} could not fetch ${build.fn}.\n${download.stderr}`);
+  const name = readdirSync(scratch, { recursive: true, encoding: "utf8" }).find((each) =>
+    each.endsWith(build.fn),
+  );
+  if (!download.ok || !name)
+    throw new SetupError(`${mamba} could not fetch ${build.fn}.\n${download.stderr}`);
 
   const archive = join(scratch, name);
   if (createHash("sha256").update(readFileSync(archive)).digest("hex") !== CONDA_PACKAGE.sha256) {

@@ -93,7 +93,15 @@ export async function ensureSystemPackages(needs) {
     const names = new Set(missing.flatMap(({ debian }) => debian.map(aptName)));
     await runAsRoot([
       ["apt-get", "update", "-qq"],
-      ["DEBIAN_FRONTEND=noninteractive", "apt-get", "install", "-y", "-qq", "--no-install-recommends", ...names],
+      [
+        "DEBIAN_FRONTEND=noninteractive",
+        "apt-get",
+        "install",
+        "-y",
+        "-qq",
+        "--no-install-recommends",
+        ...names,
+      ],
     ]);
     missing = missing.filter((need) => !need.isMet());
   }

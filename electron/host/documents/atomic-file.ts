@@ -1,0 +1,64 @@
+import { randomBytes } from "node:crypto";
+import { access, constants, open, readlink, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { dirname, join, resolve } from "node:path";
+
+/** A file being written under another name. Until `commit`, its destination is untouched. */
+export interface PendingFile {
+  temporaryPath: string;
+  commit(): Promise<void>;
+  /** Does nothing after `commit`. */
+  discard(): Promise<void>;
+}
+
+/** Follows links, also one whose target does not exist yet. */
+async function finalTarget(path: string): Promise<string> {
+  try {
+    return await realpath(path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT") throw error;
+    const link = await readlink(path).catch(() => undefined);
+    return link === undefined ? path : finalTarget(resolve(await realpath(dirname(path)), link));
+  }
+}
+
+/** A file that is replaced keeps its mode, its owner where we may set it, and the links that lead to it. */
+export async function beginFile(path: string): Promise<PendingFile> {
+  const target = await finalTarget(path);
+  const old = await stat(target).catch(() => undefined);
+  // Renaming would replace a read-only file without complaint.
+  if (old) await access(target, constants.W_OK);
+  const temporaryPath = join(dirname(target), `.quibble-${randomBytes(6).toString("hex")}.tmp`);
+  await writeFile(temporaryPath, "", { flag: "wx", mode: old && 0o600 });
+  return {
+    temporaryPath,
+    async commit() {
+      const file = await open(temporaryPath, "r+");
+      try {
+        if (old) {
+          // Only root may give a file away, and some file systems have neither owners nor modes.
+          await file.chown(old.uid, old.gid).catch(() => {});
+          await file.chmod(old.mode).catch(() => {});
+        }
+        await file.sync();
+      } finally {
+        await file.close();
+      }
+      await rename(temporaryPath, target);
+    },
+    discard: () => rm(temporaryPath, { force: true }),
+  };
+}
+
+/**
+ * Whenever the process dies or the disk fills, the file is either the old one or the new one.
+ * The write-file-atomic package cannot promise that: it takes a short write for a whole one.
+ */
+export async function writeFileAtomically(path: string, data: string | Uint8Array): Promise<void> {
+  const file = await beginFile(path);
+  try {
+    await writeFile(file.temporaryPath, data);
+    await file.commit();
+  } finally {
+    await file.discard();
+  }
+}

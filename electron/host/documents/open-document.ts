@@ -1,0 +1,174 @@
+import { randomUUID } from "node:crypto";
+import { unwatchFile, watchFile } from "node:fs";
+import { dirname, parse } from "node:path";
+import { printDocument } from "#shared/graph/file/print-document";
+import type { GraphDocument } from "#shared/graph/schema";
+import type { Library } from "#shared/library/types";
+import type { DocumentStatus } from "#shared/protocol/bridge";
+import { failToWrite } from "../media/file-errors";
+import { writeFileAtomically } from "./atomic-file";
+import { withRelativePaths } from "./file-paths";
+import { hashOf } from "./hash";
+import type { Recovery, RecoveryCopy } from "./recovery";
+import { type DocumentSource, readDocumentText } from "./sources";
+import type { StateFile } from "./state-file";
+import type { TrustedCode } from "./trusted-code";
+
+export const SNAPSHOT_INTERVAL_MS = 5 * 60_000;
+/** Polling also sees files on network drives, behind links, and replaced by renaming. */
+const POLL_INTERVAL_MS = 1000;
+
+export interface DocumentHome {
+  recovery: Recovery;
+  trustedCode: TrustedCode;
+  library(): Library;
+  onStatus(status: DocumentStatus): void;
+  onProblem(message: string): void;
+}
+
+/** A window's document: what is unsaved, its recovery copy, and its file on disk. */
+export class OpenDocument {
+  document: GraphDocument;
+  /** It brings scribbles that must not run yet. */
+  untrusted: boolean;
+  private name: string;
+  private file: DocumentSource["file"];
+  private text: string;
+  /** The printed form of what was opened or saved. Recovered work has none until it is saved. */
+  private savedText: string | undefined;
+  private changedOnDisk = false;
+  private lastSnapshotMs = Date.now();
+  private recoveryFailed = false;
+  /** Saves and looks at the disk take turns, so that our own write never seems to be another's. */
+  private diskTurn: Promise<unknown> = Promise.resolve();
+  private readonly copy: StateFile<RecoveryCopy>;
+  private readonly poll = (): void => void this.checkDisk();
+
+  /** `id` names its recovery copy, and is given when carrying on from that copy. */
+  constructor(
+    readonly source: DocumentSource,
+    private readonly home: DocumentHome,
+    private readonly id: string = randomUUID(),
+  ) {
+    this.document = source.document;
+    this.name = source.name;
+    this.text = printDocument(source.document);
+    this.savedText = source.recovered ? undefined : this.text;
+    this.untrusted = !source.trusted && !home.trustedCode.covers(source.document);
+    this.copy = home.recovery.slot(id);
+    this.setFile(source.file);
+    if (source.recovered) {
+      this.writeCopy();
+      this.poll();
+    }
+  }
+
+  get status(): DocumentStatus {
+    const { name, changedOnDisk } = this;
+    return { name, path: this.file?.path, edited: this.text !== this.savedText, changedOnDisk };
+  }
+
+  /** What the next launch would know it by. */
+  get key(): string {
+    return this.file?.path ?? (this.status.edited ? undefined : this.source.copiedFrom) ?? this.id;
+  }
+
+  update(document: GraphDocument): void {
+    const text = printDocument(document);
+    if (text === this.text) return;
+    if (this.status.edited && Date.now() - this.lastSnapshotMs >= SNAPSHOT_INTERVAL_MS) {
+      this.lastSnapshotMs = Date.now();
+      this.reportFailure(this.home.recovery.keep(this.asCopy()));
+    }
+    this.document = document;
+    this.text = text;
+    this.writeCopy();
+    this.home.onStatus(this.status);
+  }
+
+  /** If it rejects, with a `DiagnosticError`, nothing has changed here or on disk. */
+  save(path: string): Promise<void> {
+    return this.takeTurn(async () => {
+      const { document, text } = this;
+      const fileText = printDocument(
+        withRelativePaths(document, this.home.library().definitions, dirname(path)),
+      );
+      await writeFileAtomically(path, fileText).catch((error) => failToWrite(path, error));
+      this.setFile({ path, hash: hashOf(fileText) });
+      this.name = parse(path).name;
+      this.savedText = text;
+      this.changedOnDisk = false;
+      this.writeCopy();
+      await this.copy.settled();
+      // At worst the user is asked about their own code when they next open it.
+      if (!this.untrusted) await this.home.trustedCode.add(document).catch(() => {});
+      this.home.onStatus(this.status);
+    });
+  }
+
+  /** Whether its file is other than what it last read or wrote. */
+  checkDisk(): Promise<boolean> {
+    return this.takeTurn(async () => {
+      if (!this.file) return false;
+      const hash = await readDocumentText(this.file.path).then(hashOf, () => undefined);
+      if (this.changedOnDisk !== (hash !== this.file.hash)) {
+        this.changedOnDisk = !this.changedOnDisk;
+        this.home.onStatus(this.status);
+      }
+      return this.changedOnDisk;
+    });
+  }
+
+  async trust(): Promise<void> {
+    this.untrusted = false;
+    this.writeCopy();
+    await this.home.trustedCode.add(this.document);
+  }
+
+  /** Unsaved work moves among the earlier copies. Failing that, the next launch restores it. */
+  close(): Promise<void> {
+    return this.takeTurn(async () => {
+      this.setFile(this.file, { watch: false });
+      try {
+        if (this.status.edited) await this.home.recovery.keep(this.asCopy());
+        await this.copy.set(undefined);
+      } catch {
+        await this.copy.settled();
+      }
+    });
+  }
+
+  /** Resolves once the recovery copy holds every edit so far. */
+  flush(): Promise<void> {
+    return this.takeTurn(() => this.copy.settled());
+  }
+
+  private takeTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.diskTurn.then(work);
+    this.diskTurn = result.catch(() => {});
+    return result;
+  }
+
+  private setFile(file: DocumentSource["file"], { watch = true } = {}): void {
+    if (this.file) unwatchFile(this.file.path, this.poll);
+    this.file = file;
+    if (file && watch) watchFile(file.path, { interval: POLL_INTERVAL_MS, persistent: false }, this.poll);
+  }
+
+  private asCopy(): RecoveryCopy {
+    return { name: this.name, file: this.file, text: this.text, untrusted: this.untrusted };
+  }
+
+  private writeCopy(): void {
+    this.reportFailure(this.copy.set(this.status.edited ? this.asCopy() : undefined));
+  }
+
+  /** Says so once, and not at every edit. */
+  private reportFailure(write: Promise<void>): void {
+    write.catch(({ message }: Error) => {
+      if (!this.recoveryFailed)
+        this.home.onProblem(`No recovery copy could be kept, so save often. ${message}`);
+      this.recoveryFailed = true;
+    });
+  }
+}

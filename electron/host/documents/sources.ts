@@ -1,0 +1,79 @@
+import { readFile, stat } from "node:fs/promises";
+import { basename, dirname, parse } from "node:path";
+import { DOCUMENT_LIMITS } from "#shared/graph/file/limits";
+import { newDocument } from "#shared/graph/file/new-document";
+import { parseDocument } from "#shared/graph/file/parse-document";
+import type { GraphDocument } from "#shared/graph/schema";
+import type { Library } from "#shared/library/types";
+import { DiagnosticError, fail } from "#shared/protocol/diagnostic-error";
+import type { Diagnostic } from "#shared/scribble/types";
+import { failToRead } from "../media/file-errors";
+import type { Example } from "./examples";
+import { withFullPaths } from "./file-paths";
+import { hashOf } from "./hash";
+import type { RecoveryCopy } from "./recovery";
+
+/** A document as it was read, with its files named in full. Reading never writes. */
+export interface DocumentSource {
+  document: GraphDocument;
+  warnings: readonly Diagnostic[];
+  name: string;
+  /** Where Save writes, and a hash of what lay there. */
+  file?: { path: string; hash: string };
+  /** Where a copy came from: an example or a picture. */
+  copiedFrom?: string;
+  /** It holds unsaved work. */
+  recovered?: boolean;
+  /** Its scribbles are ours or the user's own. */
+  trusted?: boolean;
+}
+
+/** Rejects with a `DiagnosticError`. */
+export async function readDocumentText(path: string): Promise<string> {
+  try {
+    const stats = await stat(path);
+    if (!stats.isFile()) fail("cannot-read", `Cannot read ${path}: it is not a file.`);
+    // A character takes at most three bytes.
+    if (stats.size > DOCUMENT_LIMITS.fileLength * 3)
+      fail("file-too-large", `${path} is too large for a document.`);
+    return await readFile(path, "utf8");
+  } catch (error) {
+    return failToRead(path, error);
+  }
+}
+
+function parseOrFail(text: string, fileName: string): Pick<DocumentSource, "document" | "warnings"> {
+  const { document, diagnostics } = parseDocument(text, fileName);
+  if (!document) throw new DiagnosticError(diagnostics);
+  return { document, warnings: diagnostics };
+}
+
+/** An untitled copy of `text`, which was found in the file at `path`. */
+export function sourceFromText(text: string, path: string, library: Library): DocumentSource {
+  const { document, warnings } = parseOrFail(text, basename(path));
+  return {
+    document: withFullPaths(document, library.definitions, dirname(path)),
+    warnings,
+    name: parse(path).name,
+    copiedFrom: path,
+  };
+}
+
+export async function sourceFromFile(path: string, library: Library): Promise<DocumentSource> {
+  const text = await readDocumentText(path);
+  return { ...sourceFromText(text, path, library), file: { path, hash: hashOf(text) } };
+}
+
+export async function sourceFromExample({ path, title }: Example, library: Library): Promise<DocumentSource> {
+  return { ...sourceFromText(await readDocumentText(path), path, library), name: title, trusted: true };
+}
+
+export function sourceFromCopy(copy: RecoveryCopy | undefined): DocumentSource {
+  if (!copy) fail("damaged-copy", "This recovery copy cannot be read.");
+  const { name, file, text, untrusted } = copy;
+  return { ...parseOrFail(text, name), name, file, recovered: true, trusted: !untrusted };
+}
+
+export function emptySource(): DocumentSource {
+  return { document: newDocument(), warnings: [], name: "Untitled" };
+}
