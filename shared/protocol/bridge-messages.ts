@@ -40,6 +40,8 @@ const videoExportSchema = renderSchema.extend({ format: z.enum(["mp4", "webm"]) 
 /** `all` writes the three files into a folder. */
 const codeFormatSchema = z.enum(["qbl", "cl", "all"]);
 
+const textActionSchema = z.enum(["undo", "redo", "cut", "copy", "paste", "selectAll"]);
+
 const nothing = z.tuple([]);
 
 /** The arguments of every call from the page. The main process refuses whatever does not match. */
@@ -78,6 +80,7 @@ export const callSchemas = {
   showLibraryFolder: nothing,
   readClipboard: nothing,
   writeClipboard: z.tuple([z.string()]),
+  editText: z.tuple([textActionSchema]),
 };
 
 export type Settings = z.infer<typeof settingsSchema>;
@@ -86,4 +89,5 @@ export type FileKind = z.infer<typeof fileKindSchema>;
 export type RenderRequest = z.infer<typeof renderSchema>;
 export type PictureExport = z.infer<typeof pictureExportSchema>;
 export type VideoExport = z.infer<typeof videoExportSchema>;
+export type TextAction = z.infer<typeof textActionSchema>;
 export type CodeFormat = z.infer<typeof codeFormatSchema>;

@@ -8,12 +8,22 @@ import type {
   PictureExport,
   RenderRequest,
   Settings,
+  TextAction,
   VideoExport,
 } from "./bridge-messages";
 import type { DeviceList } from "./engine";
 import type { GeneratedCode, PreviewEvent, PreviewRequest } from "./preview";
 
-export type { CodeFormat, CommandStates, FileKind, PictureExport, RenderRequest, Settings, VideoExport };
+export type {
+  CodeFormat,
+  CommandStates,
+  FileKind,
+  PictureExport,
+  RenderRequest,
+  Settings,
+  TextAction,
+  VideoExport,
+};
 
 /**
  * A port cannot cross the context bridge, so the viewer's arrives as a `message` event on `window`
@@ -37,16 +47,16 @@ export interface DocumentStatus {
   name: string;
   /** Absent until it is first saved. */
   path?: string;
-  /** It differs from what was opened or last saved. */
+  /** It differs from what was opened or last saved, or its file is gone. */
   edited: boolean;
-  /** Another program changed or removed its file. `revert` loads the file; saving asks first. */
+  /** Another program changed its file. `revert` loads the file; saving asks first. */
   changedOnDisk: boolean;
 }
 
 export interface OpenedDocument {
   /**
-   * Its file paths stay valid for as long as it is open, wherever it is saved: the main process
-   * rewrites them in the saved file alone.
+   * While it is open its files are named by absolute paths, which undo, paste and Save as cannot
+   * break. The main process makes them relative in whatever it writes.
    */
   document: GraphDocument;
   status: DocumentStatus;
@@ -157,6 +167,8 @@ export interface BridgeCalls {
   showLibraryFolder(): Promise<void>;
   readClipboard(): Promise<string>;
   writeClipboard(text: string): Promise<void>;
+  /** Acts on the focused text field as its keys would, which a page may not do by itself. */
+  editText(action: TextAction): Promise<void>;
 }
 
 export interface BridgeEvents {

@@ -31,7 +31,7 @@ export async function beginFile(path: string): Promise<PendingFile> {
   await writeFile(temporaryPath, "", { flag: "wx", mode: old && 0o600 });
   return {
     temporaryPath,
-    async commit() {
+    async commit(): Promise<void> {
       const file = await open(temporaryPath, "r+");
       try {
         if (old) {

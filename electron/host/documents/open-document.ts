@@ -18,6 +18,9 @@ export const SNAPSHOT_INTERVAL_MS = 5 * 60_000;
 /** Polling also sees files on network drives, behind links, and replaced by renaming. */
 const POLL_INTERVAL_MS = 1000;
 
+/** How its file compares with what it last read or wrote. */
+type DiskState = "same" | "changed" | "missing";
+
 export interface DocumentHome {
   recovery: Recovery;
   trustedCode: TrustedCode;
@@ -36,7 +39,7 @@ export class OpenDocument {
   private text: string;
   /** The printed form of what was opened or saved. Recovered work has none until it is saved. */
   private savedText: string | undefined;
-  private changedOnDisk = false;
+  private disk: DiskState = "same";
   private lastSnapshotMs = Date.now();
   private recoveryFailed = false;
   /** Saves and looks at the disk take turns, so that our own write never seems to be another's. */
@@ -64,8 +67,8 @@ export class OpenDocument {
   }
 
   get status(): DocumentStatus {
-    const { name, changedOnDisk } = this;
-    return { name, path: this.file?.path, edited: this.text !== this.savedText, changedOnDisk };
+    const edited = this.text !== this.savedText || this.disk === "missing";
+    return { name: this.name, path: this.file?.path, edited, changedOnDisk: this.disk === "changed" };
   }
 
   /** What the next launch would know it by. */
@@ -97,7 +100,7 @@ export class OpenDocument {
       this.setFile({ path, hash: hashOf(fileText) });
       this.name = parse(path).name;
       this.savedText = text;
-      this.changedOnDisk = false;
+      this.disk = "same";
       this.writeCopy();
       await this.copy.settled();
       // At worst the user is asked about their own code when they next open it.
@@ -106,16 +109,15 @@ export class OpenDocument {
     });
   }
 
-  /** Whether its file is other than what it last read or wrote. */
-  checkDisk(): Promise<boolean> {
+  checkDisk(): Promise<void> {
     return this.takeTurn(async () => {
-      if (!this.file) return false;
+      if (!this.file) return;
       const hash = await readDocumentText(this.file.path).then(hashOf, () => undefined);
-      if (this.changedOnDisk !== (hash !== this.file.hash)) {
-        this.changedOnDisk = !this.changedOnDisk;
-        this.home.onStatus(this.status);
-      }
-      return this.changedOnDisk;
+      const disk = hash === undefined ? "missing" : hash === this.file.hash ? "same" : "changed";
+      if (disk === this.disk) return;
+      this.disk = disk;
+      this.writeCopy();
+      this.home.onStatus(this.status);
     });
   }
 

@@ -1,0 +1,48 @@
+import { existsSync } from "node:fs";
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "electron-vite";
+
+const entries = {
+  index: "electron/main/index.ts",
+  cli: "electron/cli/main.ts",
+  engine: "electron/engine/main.ts",
+};
+
+// The command line runs on Node 20, and the oldest Electron in use is 41.
+const NODE = "node20";
+const CHROME = "chrome146";
+
+export default defineConfig({
+  main: {
+    build: {
+      target: NODE,
+      rolldownOptions: {
+        input: Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path))),
+        output: {
+          // Code finds the engine's entry beside itself, whichever chunk it is in.
+          chunkFileNames: "[name]-[hash].js",
+          postBanner: ({ fileName }) => (fileName === "cli.js" ? "#!/usr/bin/env node" : ""),
+        },
+      },
+    },
+  },
+  preload: {
+    build: {
+      target: NODE,
+      // A sandboxed preload script cannot be an ES module.
+      rolldownOptions: { input: "electron/preload/index.ts", output: { format: "cjs" } },
+    },
+  },
+  renderer: {
+    root: "renderer",
+    plugins: [react()],
+    worker: { format: "es" },
+    build: {
+      target: CHROME,
+      minify: true,
+      assetsInlineLimit: 0,
+      chunkSizeWarningLimit: 4000,
+      rolldownOptions: { input: "renderer/index.html" },
+    },
+  },
+});

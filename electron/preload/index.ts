@@ -1,0 +1,72 @@
+import { contextBridge, ipcRenderer, webUtils } from "electron";
+import {
+  type Bridge,
+  type BridgeCalls,
+  type BridgeEvents,
+  CALL_CHANNEL,
+  EVENT_CHANNEL,
+  VIEWER_PORT_MESSAGE,
+} from "#shared/protocol/bridge";
+
+const listeners = new Set<(name: string, payload: unknown) => void>();
+
+/** Goes with each call, so that an edit still on its way cannot land in the window's next document. */
+let documentNumber = 0;
+
+ipcRenderer.on(EVENT_CHANNEL, (_event, name: keyof BridgeEvents, payload: unknown) => {
+  if (name === "document-opened") documentNumber++;
+  for (const listener of listeners) listener(name, payload);
+});
+
+ipcRenderer.on(VIEWER_PORT_MESSAGE, ({ ports }) => window.postMessage(VIEWER_PORT_MESSAGE, "/", ports));
+
+function call<Result>(name: keyof BridgeCalls): (...args: unknown[]) => Promise<Result> {
+  return (...args) => ipcRenderer.invoke(CALL_CHANNEL, name, args, documentNumber);
+}
+
+const bridge: Bridge = {
+  start: call("start"),
+  updateSettings: call("updateSettings"),
+  setCommandStates: call("setCommandStates"),
+  listDevices: call("listDevices"),
+  requestPreview: call("requestPreview"),
+  generatedCode: call("generatedCode"),
+  stop: call("stop"),
+  renderPicture: call("renderPicture"),
+  updateDocument: call("updateDocument"),
+  newDocument: call("newDocument"),
+  open: call("open"),
+  openExample: call("openExample"),
+  openRecent: call("openRecent"),
+  revert: call("revert"),
+  newWindow: call("newWindow"),
+  closeWindow: call("closeWindow"),
+  save: call("save"),
+  saveAs: call("saveAs"),
+  trustCode: call("trustCode"),
+  chooseFile: call("chooseFile"),
+  dropFile: (file, prefer) =>
+    call<Awaited<ReturnType<Bridge["dropFile"]>>>("dropFile")(webUtils.getPathForFile(file as File), prefer),
+  exportCode: call("exportCode"),
+  exportPictures: call("exportPictures"),
+  beginVideo: call("beginVideo"),
+  nextVideoFrame: call("nextVideoFrame"),
+  writeVideo: call("writeVideo"),
+  finishVideo: call("finishVideo"),
+  cancelExport: call("cancelExport"),
+  showExport: call("showExport"),
+  saveGroup: call("saveGroup"),
+  showLibraryFolder: call("showLibraryFolder"),
+  readClipboard: call("readClipboard"),
+  writeClipboard: call("writeClipboard"),
+  editText: call("editText"),
+  on(wanted, listener): () => void {
+    const filter = (name: string, payload: unknown): void => {
+      if (name === wanted) listener(payload as BridgeEvents[typeof wanted]);
+    };
+    listeners.add(filter);
+    return () => void listeners.delete(filter);
+  },
+};
+
+contextBridge.exposeInMainWorld("quibble", bridge);
