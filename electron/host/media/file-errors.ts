@@ -5,6 +5,7 @@ const REASONS: Record<string, string> = {
   EPERM: "permission was denied",
   EISDIR: "it is a folder",
   ENOTDIR: "part of its path is not a folder",
+  EEXIST: "part of its path is not a folder",
   ENOSPC: "the disk is full",
   EDQUOT: "the disk quota is used up",
   EROFS: "the disk is read-only",
