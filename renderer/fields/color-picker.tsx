@@ -1,6 +1,7 @@
 import { type KeyboardEvent, type PointerEvent, type ReactNode, useRef } from "react";
 import { HexAlphaColorPicker } from "react-colorful";
-import { fromHex, toHex } from "./color";
+import { fromHex } from "#shared/graph/hex-color";
+import { toHex } from "./color";
 import { DraftInput } from "./draft-input";
 import type { FieldProps } from "./field-props";
 import { NumberField } from "./number-field";

@@ -12,15 +12,6 @@ export function toHex(color: Color): string {
   return `#${pairs.join("").replace(/(?<=.{6})ff$/, "")}`;
 }
 
-/** Reads three, four, six or eight digits, with or without the `#`. */
-export function fromHex(text: string): number[] | undefined {
-  const digits = /^#?([\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})$/i.exec(text.trim())?.[1];
-  const pairs = (digits && digits.length < 6 ? digits.replace(/./g, "$&$&") : digits)
-    ?.padEnd(8, "f")
-    .match(/../g);
-  return pairs?.map((pair) => Number((Number.parseInt(pair, 16) / 255).toFixed(4)));
-}
-
 /** Ramps blend in linear light, as the kernels do. A stop is its position, then its colour. */
 export function rampCss(stops: readonly (readonly number[])[]): string {
   const parts = stops.map(([position = 0, ...color]) => `${toHex(color)} ${position * 100}%`);

@@ -1,7 +1,8 @@
 import { ArrowLeftRight } from "lucide-react";
 import type { ReactNode } from "react";
+import { fromHex } from "#shared/graph/hex-color";
 import { MAX_RAMP_STOPS } from "#shared/graph/socket-types";
-import { fromHex, rampCss, toHex } from "./color";
+import { rampCss, toHex } from "./color";
 import { ColorPicker } from "./color-picker";
 import type { FieldProps } from "./field-props";
 import { StopButtons } from "./stop-buttons";
