@@ -1,4 +1,4 @@
-import { useEffect, useRef } from "react";
+import { createContext, useContext, useEffect, useRef } from "react";
 import type { CommandId } from "#shared/protocol/commands";
 
 export interface CommandHandler {
@@ -24,18 +24,23 @@ export function registerCommands(added: CommandHandlers): () => void {
   };
 }
 
+/** False around components that are mounted but out of sight: their commands are then disabled. */
+export const CommandsActive = createContext(true);
+
 /** Registers handlers while a component is mounted. They may change at each render; their ids may not. */
 export function useCommands(current: CommandHandlers): void {
   const latest = useRef(current);
   latest.current = current;
+  const isActive = useContext(CommandsActive);
   useEffect(() => {
+    if (!isActive) return undefined;
     const forward = (id: CommandId): CommandHandler => {
       const handler = (): CommandHandler => normalise(latest.current[id] as CommandHandler);
       return { run: () => handler().run(), enabled: () => handler().enabled?.() ?? true };
     };
     const ids = Object.keys(latest.current) as CommandId[];
     return registerCommands(Object.fromEntries(ids.map((id) => [id, forward(id)])));
-  }, []);
+  }, [isActive]);
 }
 
 export function isCommandEnabled(id: CommandId): boolean {

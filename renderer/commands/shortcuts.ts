@@ -1,4 +1,5 @@
 import { tinykeys } from "tinykeys";
+import type { Bridge } from "#shared/protocol/bridge";
 import { COMMANDS, type Command, type CommandId } from "#shared/protocol/commands";
 import { isCommandEnabled, runCommand } from "./registry";
 
@@ -25,7 +26,7 @@ export function isTyping(): boolean {
 }
 
 /** What the Edit menu does to text. */
-const TEXT_COMMANDS: Partial<Record<CommandId, string>> = {
+export const TEXT_COMMANDS: Partial<Record<CommandId, Parameters<Bridge["editText"]>[0]>> = {
   "edit.undo": "undo",
   "edit.redo": "redo",
   "edit.cut": "cut",
@@ -56,7 +57,7 @@ function isBlocked(command: Command): boolean {
 export function runMenuCommand(id: CommandId): void {
   const textCommand = TEXT_COMMANDS[id];
   const isForText = isTyping() || (id === "edit.copy" && hasSelectedText());
-  if (textCommand && isForText) document.execCommand(textCommand);
+  if (textCommand && isForText) void window.quibble.editText(textCommand);
   else run(COMMANDS[id]);
 }
 

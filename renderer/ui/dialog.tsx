@@ -11,14 +11,16 @@ interface DialogProps {
   className?: string;
   /** Buttons, along the bottom. */
   footer?: ReactNode;
+  /** Work is under way that closing would hide. */
+  locked?: boolean;
   onClose(): void;
   children?: ReactNode;
 }
 
 /** A modal dialog, open for as long as it is mounted. */
-export function Dialog({ title, description, className, footer, onClose, children }: DialogProps): ReactNode {
+export function Dialog({ title, description, className, footer, locked, onClose, children }: DialogProps): ReactNode {
   return (
-    <Radix.Root open onOpenChange={onClose}>
+    <Radix.Root open onOpenChange={locked ? undefined : onClose}>
       <Radix.Portal>
         <Radix.Overlay className="scrim" />
         <Radix.Content className={clsx("floating dialog", className)}>
@@ -29,7 +31,7 @@ export function Dialog({ title, description, className, footer, onClose, childre
           {children && <div className="dialog-body">{children}</div>}
           {footer && <div className="dialog-footer">{footer}</div>}
           <Radix.Close asChild>
-            <Button variant="plain" icon={X} aria-label="Close" className="square dialog-close" />
+            <Button variant="plain" icon={X} aria-label="Close" disabled={locked} className="square dialog-close" />
           </Radix.Close>
         </Radix.Content>
       </Radix.Portal>
