@@ -2,7 +2,7 @@ import type { SocketType } from "../graph/schema";
 import type { NodeDefinition, Socket } from "./types";
 
 /** The options of a poem's `domain` menu, by index. */
-export const DOMAINS = ["canvas", "input", "items", "grid", "volume"] as const;
+export const DOMAINS = ["canvas", "input", "items", "grid", "volume", "once"] as const;
 export type DomainKind = (typeof DOMAINS)[number];
 
 /** The inputs that give a poem's size, for each domain. */
@@ -12,6 +12,7 @@ export const DOMAIN_INPUTS: Record<DomainKind, string[]> = {
   items: ["count"],
   grid: ["width", "height"],
   volume: ["width", "height", "depth"],
+  once: [],
 };
 
 export const CHART_STYLES = ["Line", "Scatter", "Histogram"] as const;
@@ -49,7 +50,14 @@ const DRAFTS: Draft[] = [
       socket("domain", "For each", "integer", "What the poem runs over.", {
         host: true,
         default: 0,
-        options: ["Pixel", "Item of my input", "Item in a list", "Cell in a grid", "Cell in a volume"],
+        options: [
+          "Pixel",
+          "Item of my input",
+          "Item in a list",
+          "Cell in a grid",
+          "Cell in a volume",
+          "Run (just once)",
+        ],
       }),
       size("count", "Items", "How many items there are.", 100_000, 100_000_000),
       size("width", "Width", "Cells across.", 256, 4096),

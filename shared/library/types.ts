@@ -18,18 +18,21 @@ export interface Socket extends SocketSpec {
 export interface Binding {
   /** Its name in the scribble. */
   name: string;
-  role: "in" | "out" | "inout" | "lends" | "takes" | "size" | "local" | "slot-count";
+  /** Its socket's key; for a `size`, the key of the buffer that it measures. */
+  key: string;
+  role: "in" | "out" | "inout" | "lends" | "takes" | "size" | "local" | "slot-count" | "backward";
   /** The C type, without qualifiers or stars. */
   cType: string;
   keyword: boolean;
   /** An array with an element for each lane. */
   lanes: boolean;
+  /** A pointer to a whole buffer. */
+  buffer: boolean;
   /** The options in its doc tag, by name. */
   options: Readonly<Record<string, string>>;
 }
 
-export interface ScribbleCode {
-  item: OutlineItem;
+export interface ScribbleCode extends LibraryItem {
   bindings: Binding[];
   /** The doc comment's other tags, by name, with their text. */
   tags: Readonly<Record<string, string>>;
@@ -70,13 +73,13 @@ export interface LibraryFile extends SourceFile {
 export interface LibraryItem {
   item: OutlineItem;
   file: LibraryFile;
-  /** Its position among all items. */
-  rank: number;
+  /** The includes and pragmas of its file, which it may rely on. */
+  preamble: readonly LibraryItem[];
 }
 
 export interface Library {
   definitions: ReadonlyMap<string, NodeDefinition>;
-  /** By `verse name`, `stanza name`, or the bare name of a function, type or macro. */
-  items: ReadonlyMap<string, LibraryItem>;
+  /** By `verse name`, `stanza name`, `poem name`, or the bare name of a function, type or macro. */
+  items: ReadonlyMap<string, readonly LibraryItem[]>;
   diagnostics: Diagnostic[];
 }
