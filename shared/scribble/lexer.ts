@@ -65,7 +65,7 @@ function joinLines(original: string): { text: string; originalOffset(offset: num
   return {
     text,
     // Offsets are asked for in ascending order.
-    originalOffset(offset) {
+    originalOffset(offset): number {
       while (passed < cuts.length && (cuts[passed] as number) <= offset) passed++;
       return offset + (removed[passed] as number);
     },

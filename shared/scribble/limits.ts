@@ -13,7 +13,8 @@ export const LIMITS = {
   /** Calls after expansion, over all poems. */
   calls: 1_000_000,
   /** Tokens after expansion, over all poems. Long tokens and comments count as several. */
-  outputTokens: 12_000_000,
+  outputTokens: 8_000_000,
+  outputLength: 200_000_000,
   /** Scopes searched for names, which only grows large when size and depth are both extreme. */
   lookupSteps: 40_000_000,
   errors: 50,

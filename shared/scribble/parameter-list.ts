@@ -24,7 +24,7 @@ export function splitParameters(tokens: readonly Token[], open: number, close: n
     if (i < close) depth += bracketStep(token);
     if (depth > 0 && i < close) continue;
     if (text === "=" && equals < 0) equals = i;
-    const isBar = text === "|" && equals < 0 && !afterBar;
+    const isBar: boolean = text === "|" && equals < 0 && !afterBar;
     if (i < close && !isBar && text !== ";" && text !== ",") continue;
     const isVoid = isBar && i === open + 2 && tokens[from]?.text === "void";
     // An empty place next to a comma is kept, for the parser to refuse.

@@ -33,7 +33,7 @@ export function didYouMean(name: string, candidates: Iterable<string>): string |
   if (near.length === 0) return undefined;
   const letters = (word: string): string => [...word.toLowerCase()].sort().join("");
   // Letters in another case or order are the commonest slip, though far apart by edit distance.
-  const jumbled = near.find((other) => letters(other) === letters(name));
+  const jumbled = near.find((other) => other.length === name.length && letters(other) === letters(name));
   const best = jumbled ?? closest(name, near);
   const isClose = jumbled !== undefined || distance(name, best) <= Math.floor((name.length + 1) / 3);
   return isClose ? `Did you mean "${best}"?` : undefined;

@@ -1,3 +1,4 @@
+import type { Mark } from "./parse/syntax";
 import type { Span } from "./source";
 import type { SourceFile } from "./types";
 
@@ -32,6 +33,12 @@ export interface Token extends Span {
   expansion: Expansion | undefined;
   /** Branches just before it that stay in the output, but that the assumed device skips. */
   dormant: Token[][] | undefined;
+  /** What the parser found it to be, where expansion has to act. */
+  mark: Mark | undefined;
+  /** Its indentation within its body or block if it begins or ends a statement, otherwise -1. */
+  level: number;
+  /** Whether it goes on a new line even if it was not written on one. */
+  breaksLine: boolean;
 }
 
 /** How a macro came to produce a token. */
@@ -55,6 +62,8 @@ export interface MacroUse {
   to: number;
   /** Tokens of `written` whose spelling went into `#` or `##`. */
   spelled?: Set<Token>;
+  /** It went through a macro that may be different on another device. */
+  guessed: boolean;
   /** The driver would expand it differently. */
   mustExpand: boolean;
 }
@@ -87,6 +96,9 @@ export function createToken(
     reach: 0,
     expansion: undefined,
     dormant: undefined,
+    mark: undefined,
+    level: -1,
+    breaksLine: false,
   };
 }
 
@@ -115,6 +127,16 @@ export function directiveEnd(tokens: readonly Token[], from: number): number {
   let end = from + 1;
   while (!(tokens[end] as Token).startsLine) end++;
   return end;
+}
+
+/** The word after the `#` of a token of kind `directive`. */
+export function directiveWord(directive: Token): string {
+  return /^#\s*(\w*)/.exec(directive.text)?.[1] ?? "";
+}
+
+export function changesMacro(directive: Token): boolean {
+  const word = directiveWord(directive);
+  return word === "define" || word === "undef";
 }
 
 /** +1 for an opening bracket, -1 for a closing one, otherwise 0. */

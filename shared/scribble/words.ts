@@ -19,6 +19,11 @@ export function calleeKind(word: string): "verse" | "stanza" | undefined {
 
 export const SPLIT = "__split_stanza";
 
+/** Whether this word is scribble rather than OpenCL C. */
+export function isConstruct(word: string): boolean {
+  return word.startsWith("@") || word === SPLIT || definitionKind(word) !== undefined;
+}
+
 export type WordClass =
   /** OpenCL's qualifiers, which can name nothing. */
   | "reserved"

@@ -1,0 +1,37 @@
+import { emit } from "./emit/emit";
+import { checkCalls } from "./expand/call-graph";
+import { parse } from "./parse/parse";
+import { preprocess } from "./preprocess/preprocess";
+import { Reporter } from "./reporter";
+import type { CompiledProgram, CompileOptions, CompileResult, Diagnostic, SourceFile } from "./types";
+
+function translate(
+  entry: SourceFile,
+  options: CompileOptions,
+  reporter: Reporter,
+): CompiledProgram | undefined {
+  const source = preprocess(entry, options, reporter);
+  const program = source && parse(source, reporter);
+  if (!program) return undefined;
+  checkCalls(program.definitions, reporter);
+  return emit(source, program, reporter);
+}
+
+/** Errors before warnings; then each file's in the order of its text, whichever stage found them. */
+function sort(diagnostics: Diagnostic[]): Diagnostic[] {
+  const files = [...new Set(diagnostics.map(({ location }) => location?.file))];
+  return diagnostics.sort(
+    (a, b) =>
+      Number(b.severity === "error") - Number(a.severity === "error") ||
+      files.indexOf(a.location?.file) - files.indexOf(b.location?.file) ||
+      (a.location?.start ?? 0) - (b.location?.start ?? 0),
+  );
+}
+
+/** Turns a scribble, with the files that it includes, into one OpenCL C program. */
+export function compile(entry: SourceFile, options: CompileOptions): CompileResult {
+  const reporter = new Reporter();
+  const program = reporter.attempt(() => translate(entry, options, reporter));
+  const diagnostics = sort(reporter.diagnostics);
+  return program && reporter.errorCount === 0 ? { program, diagnostics } : { diagnostics };
+}
