@@ -6,6 +6,7 @@ const entries = {
   index: "electron/main/index.ts",
   cli: "electron/cli/main.ts",
   engine: "electron/engine/main.ts",
+  "codec-worker": "electron/host/media/codec-worker.ts",
 };
 
 // The command line runs on Node 20, and the oldest Electron in use is 41.

@@ -67,7 +67,7 @@ export const callSchemas = {
   trustCode: nothing,
   chooseFile: z.tuple([fileKindSchema]),
   // The preload script puts the file's path in place of the `File`, which the page cannot forge.
-  dropFile: z.tuple([z.string().min(1), z.enum(["open", "data"])]),
+  dropFile: z.tuple([z.string(), z.enum(["open", "data"])]),
   exportCode: z.tuple([documentSchema, codeFormatSchema]),
   exportPictures: z.tuple([pictureExportSchema]),
   beginVideo: z.tuple([videoExportSchema]),

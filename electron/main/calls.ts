@@ -1,0 +1,139 @@
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
+import { app, clipboard, ipcMain, shell } from "electron";
+import type { z } from "zod";
+import type { Group } from "#shared/graph/schema";
+import { type BridgeCalls, CALL_CHANNEL, type StartState } from "#shared/protocol/bridge";
+import { callSchemas } from "#shared/protocol/bridge-messages";
+import { fail } from "#shared/protocol/diagnostic-error";
+import { writeFileAtomically } from "../host/documents/atomic-file";
+import { listExamples } from "../host/documents/examples";
+import { emptySource } from "../host/documents/sources";
+import { failToWrite } from "../host/media/file-errors";
+import { userScribbleDirectory } from "../host/paths";
+import * as documents from "./document-actions";
+import type { Editor } from "./editor";
+import type { Editors } from "./editors";
+import type { Exports } from "./exports";
+import type { AppMenu } from "./menu";
+import { outcomeOf } from "./outcome";
+import { PAGE_URL, thumbnailUrl } from "./security";
+
+type CallName = keyof BridgeCalls;
+type Answer<Name extends CallName> = Awaited<ReturnType<BridgeCalls[Name]>>;
+type Handlers = {
+  [Name in CallName]: (...args: z.infer<(typeof callSchemas)[Name]>) => Answer<Name> | Promise<Answer<Name>>;
+};
+
+/** These carry the page's document, which may since have been replaced. */
+const DOCUMENT_CALLS: CallName[] = ["updateDocument", "requestPreview", "save", "saveAs", "trustCode"];
+
+function startState(editor: Editor): StartState {
+  const { scribbles, settings, recentFiles } = editor.services;
+  return {
+    opened: editor.startPage(),
+    libraryFiles: scribbles.files,
+    settings,
+    examples: listExamples().map(({ name, title, description, thumbnail }) => {
+      return { name, title, description, thumbnailUrl: thumbnail && thumbnailUrl(thumbnail) };
+    }),
+    recentFiles,
+    platform: process.platform === "darwin" ? "mac" : process.platform === "win32" ? "windows" : "linux",
+    version: app.getVersion(),
+  };
+}
+
+async function saveGroup({ dialogs, services }: Editor, type: string, group: Group): Promise<void> {
+  const path = join(userScribbleDirectory(), `${type}.qgroup`);
+  await dialogs.confirmReplacing([path]);
+  await mkdir(userScribbleDirectory(), { recursive: true })
+    .then(() => writeFileAtomically(path, printGroup(group)))
+    .catch((error) => failToWrite(path, error));
+  services.scribbles.refresh();
+}
+
+function handlersFor(editor: Editor, exports: Exports, editors: Editors, menu: AppMenu): Handlers {
+  const { services } = editor;
+  return {
+    start: () => startState(editor),
+    updateSettings: async (change) => {
+      const written = services.updateSettings(change);
+      for (const other of editors.all) if (other !== editor) other.send("settings", services.settings);
+      await written.catch(({ message }: Error) => editor.report(message));
+    },
+    setCommandStates: (states) => {
+      Object.assign(editor.commandStates, states);
+      menu.showStates();
+      editor.reportWaitingProblems();
+    },
+
+    listDevices: () => editor.engine.listDevices(),
+    requestPreview: (request) => editor.requestPreview(request),
+    generatedCode: () => editor.preview.code(),
+    stop: () => editor.preview.stop(),
+    renderPicture: (request) => outcomeOf(async () => ({ picture: await exports.picture(request) })),
+
+    updateDocument: (document) => editor.current.update(document),
+    newDocument: () => outcomeOf(() => documents.replaceWith(editor, emptySource())),
+    open: () => outcomeOf(async () => editors.openFile(await documents.chooseDocument(editor), editor)),
+    openExample: (name) =>
+      outcomeOf(async () => documents.replaceWith(editor, await documents.readExample(services, name))),
+    openRecent: (path) =>
+      outcomeOf(async () => {
+        if (!services.recentFiles.some((file) => file.path === path)) fail("not-recent", "That is no recent file.");
+        await editors.openFile(path, editor);
+      }),
+    revert: () => outcomeOf(() => documents.revert(editor)),
+    newWindow: () => void editors.add(emptySource()),
+    closeWindow: () => editor.window.close(),
+    save: (document) => {
+      editor.current.update(document);
+      return outcomeOf(() => documents.save(editor));
+    },
+    saveAs: (document) => {
+      editor.current.update(document);
+      return outcomeOf(() => documents.saveAs(editor));
+    },
+    trustCode: () => editor.current.trust().catch(({ message }: Error) => editor.report(message)),
+
+    chooseFile: (kind) => outcomeOf(async () => ({ path: await documents.chooseDataFile(editor, kind) })),
+    dropFile: (path, prefer) =>
+      outcomeOf(async () => {
+        if (path === "") fail("not-a-file", "Save this as a file first, then drop the file here.");
+        const kind = await documents.kindOfDropped(path, prefer);
+        if (kind !== "document") return { kind, path: services.chosenFiles.add(path) };
+        await editors.openFile(path, editor);
+        return { kind };
+      }),
+
+    exportCode: (document, format) => outcomeOf(async () => ({ path: await exports.code(document, format) })),
+    exportPictures: (request) => outcomeOf(async () => ({ path: await exports.pictures(request) })),
+    beginVideo: (request) => outcomeOf(() => exports.beginVideo(request)),
+    nextVideoFrame: () => outcomeOf(async () => ({ picture: await exports.nextVideoFrame() })),
+    writeVideo: (byteOffset, bytes) => outcomeOf(() => exports.writeVideo(byteOffset, bytes)),
+    finishVideo: () => outcomeOf(async () => ({ path: await exports.finishVideo() })),
+    cancelExport: () => exports.cancel(),
+    showExport: () => exports.showLast(),
+
+    saveGroup: (type, group) => outcomeOf(() => saveGroup(editor, type, group)),
+    showLibraryFolder: () => void shell.openPath(userScribbleDirectory()),
+    readClipboard: () => clipboard.readText(),
+    writeClipboard: (text) => clipboard.writeText(text),
+    editText: (action) => editor.window.webContents[action](),
+  };
+}
+
+/** Answers the calls of `window.quibble`, once their sender and their arguments have been checked. */
+export function answerCalls(editors: Editors, menu: AppMenu): void {
+  ipcMain.handle(CALL_CHANNEL, ({ sender, senderFrame }, name: CallName, args: unknown, documentNumber: unknown) => {
+    const found = editors.find(sender);
+    if (!found || senderFrame !== sender.mainFrame || senderFrame.url !== PAGE_URL) {
+      throw new Error("Only the app's own page may call the main process.");
+    }
+    if (!Object.hasOwn(callSchemas, name)) throw new Error("There is no such call.");
+    const checked: unknown[] = callSchemas[name].parse(args);
+    if (DOCUMENT_CALLS.includes(name) && documentNumber !== found[0].documentNumber) return { status: "cancelled" };
+    const handler = handlersFor(...found, editors, menu)[name] as (...args: unknown[]) => unknown;
+    return handler(...checked);
+  });
+}

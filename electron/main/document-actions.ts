@@ -1,0 +1,105 @@
+import { basename } from "node:path";
+import type { FileFilter } from "electron";
+import type { DroppedFile, FileKind } from "#shared/protocol/bridge";
+import { fail } from "#shared/protocol/diagnostic-error";
+import { listExamples } from "../host/documents/examples";
+import { type DocumentSource, sourceFromExample, sourceFromFile, sourceFromText } from "../host/documents/sources";
+import { readEmbeddedGraph } from "../host/media/png-graph";
+import { hasExtension } from "./dialogs";
+import type { Editor } from "./editor";
+import type { Services } from "./services";
+
+const DOCUMENT: FileFilter = { name: "Quibble Canvas graph", extensions: ["qgraph"] };
+const PNG: FileFilter = { name: "PNG", extensions: ["png"] };
+const OPENABLE: FileFilter = { name: "Graphs, and pictures made from them", extensions: ["qgraph", "png"] };
+
+const DATA_FILES: Record<FileKind, FileFilter> = {
+  photo: { name: "Pictures", extensions: ["png", "jpg", "jpeg", "jfif", "webp", "tif", "tiff"] },
+  table: { name: "Tables", extensions: ["csv", "tsv", "tab", "txt"] },
+};
+
+export async function readSource(services: Services, path: string): Promise<DocumentSource> {
+  const { library } = services.scribbles;
+  if (!hasExtension(path, PNG)) {
+    const source = await sourceFromFile(path, library);
+    services.addRecent(path);
+    return source;
+  }
+  const text = await readEmbeddedGraph(path);
+  if (text === undefined) {
+    fail("no-graph", `${basename(path)} carries no graph. To use it as a photo, drop it on the canvas.`);
+  }
+  return sourceFromText(text, path, library);
+}
+
+export function readExample(services: Services, name: string): Promise<DocumentSource> {
+  const example = listExamples().find((each) => each.name === name);
+  if (!example) fail("unknown-example", `There is no example named "${name}".`);
+  return sourceFromExample(example, services.scribbles.library);
+}
+
+export async function saveAs({ current, dialogs, services }: Editor): Promise<void> {
+  const path = await dialogs.chooseDestination("Save graph", current.status.name, DOCUMENT);
+  await current.save(path);
+  services.addRecent(path);
+}
+
+export async function save(editor: Editor): Promise<void> {
+  const { current } = editor;
+  await current.checkDisk();
+  const { path, changedOnDisk } = current.status;
+  if (path === undefined) return saveAs(editor);
+  if (changedOnDisk) {
+    const choice = await editor.dialogs.ask(
+      `Another program has changed ${basename(path)}.`,
+      "Replacing the file loses those changes.",
+      ["Save as…", "Replace"],
+    );
+    if (choice === "Save as…") return saveAs(editor);
+  }
+  await current.save(path);
+}
+
+/** Returns once the document may go: it has no unsaved changes, they are saved, or the user let them go. */
+export async function settleChanges(editor: Editor): Promise<void> {
+  const { edited, name } = editor.current.status;
+  if (!edited) return;
+  editor.focus();
+  const choice = await editor.dialogs.ask(
+    `Save the changes to "${name}"?`,
+    "If you don't, they stay under File › Recovery copies for a while.",
+    ["Save", "Don't save"],
+  );
+  if (choice === "Save") await save(editor);
+}
+
+/** The new document is read first, so that a refused file costs no question and no work. */
+export async function replaceWith(editor: Editor, source: DocumentSource): Promise<void> {
+  await settleChanges(editor);
+  await editor.replaceDocument(source);
+}
+
+export function chooseDocument({ dialogs }: Editor): Promise<string> {
+  return dialogs.chooseFile("Open graph", OPENABLE);
+}
+
+export async function revert(editor: Editor): Promise<void> {
+  const { path, name } = editor.current.status;
+  if (path === undefined) fail("never-saved", `"${name}" has not been saved yet.`);
+  await editor.replaceDocument(await readSource(editor.services, path));
+}
+
+export async function chooseDataFile({ dialogs, services }: Editor, kind: FileKind): Promise<string> {
+  return services.chosenFiles.add(await dialogs.chooseFile(`Choose a ${kind}`, DATA_FILES[kind]));
+}
+
+export async function kindOfDropped(path: string, prefer: "open" | "data"): Promise<DroppedFile["kind"]> {
+  if (hasExtension(path, DOCUMENT)) return "document";
+  if (hasExtension(path, DATA_FILES.table)) return "table";
+  if (prefer === "open" && hasExtension(path, PNG) && (await readEmbeddedGraph(path))) return "document";
+  if (prefer === "data" || hasExtension(path, DATA_FILES.photo)) return "photo";
+  return fail(
+    "unknown-file",
+    `${basename(path)} is not a graph (.qgraph), a photo (PNG, JPEG, WebP, TIFF) or a table (CSV, TSV).`,
+  );
+}

@@ -1,0 +1,149 @@
+import { dirname } from "node:path";
+import { app, BrowserWindow, nativeTheme } from "electron";
+import type { GraphDocument } from "#shared/graph/schema";
+import { type BridgeEvents, type CommandStates, EVENT_CHANNEL, type OpenedDocument } from "#shared/protocol/bridge";
+import type { PreviewRequest } from "#shared/protocol/preview";
+import { CrashGuard } from "../host/documents/crash-guard";
+import { OpenDocument } from "../host/documents/open-document";
+import type { DocumentSource } from "../host/documents/sources";
+import type { Engine } from "../host/engine/types";
+import { createPreviewSession } from "../host/pipeline/preview-session";
+import type { PreviewSession, Project } from "../host/pipeline/types";
+import { Dialogs } from "./dialogs";
+import { type WindowEngine, startWindowEngine } from "./engine-process";
+import { PAGE_URL, WEB_PREFERENCES } from "./security";
+import type { Services } from "./services";
+import { keepWindowState, nextWindowBounds } from "./window-state";
+
+/** One window: its page, its document and its engine. */
+export class Editor {
+  readonly window: BrowserWindow;
+  readonly dialogs: Dialogs;
+  readonly engine: Engine;
+  readonly preview: PreviewSession;
+  readonly commandStates: CommandStates = {};
+  current: OpenDocument;
+  /** Documents opened since the page started. Its preload script keeps the same count. */
+  documentNumber = 0;
+  private readonly process: WindowEngine;
+  private readonly crashGuard: CrashGuard;
+  private isPageListening = false;
+  private startsPaused = false;
+  private readonly waitingProblems: string[] = [];
+
+  constructor(
+    readonly services: Services,
+    source: DocumentSource,
+    recoveryId?: string,
+  ) {
+    this.window = new BrowserWindow({
+      ...nextWindowBounds(services.windowState.value),
+      useContentSize: true,
+      minWidth: 900,
+      minHeight: 560,
+      backgroundColor: nativeTheme.shouldUseDarkColors ? "#15161a" : "#f4f4f6",
+      webPreferences: WEB_PREFERENCES,
+    });
+    this.window.on("page-title-updated", (event) => event.preventDefault());
+    keepWindowState(this.window, services.windowState);
+    this.loadPage();
+
+    this.dialogs = new Dialogs(this.window);
+    this.process = startWindowEngine(this.window.webContents);
+    this.crashGuard = new CrashGuard(services.crashMarkDirectory);
+    this.engine = this.crashGuard.watch(this.process.engine, () => this.current.key);
+    this.preview = createPreviewSession(this.engine, (event) => this.send("preview", event));
+    this.current = this.adopt(source, recoveryId);
+    this.showStatus();
+  }
+
+  send<Name extends keyof BridgeEvents>(name: Name, payload: BridgeEvents[Name]): void {
+    if (this.isPageListening && !this.window.isDestroyed()) this.window.webContents.send(EVENT_CHANNEL, name, payload);
+  }
+
+  report(problem: string): void {
+    if (this.isPageListening) this.send("problem", problem);
+    else this.waitingProblems.push(problem);
+  }
+
+  loadPage({ paused = false } = {}): void {
+    this.isPageListening = false;
+    this.startsPaused = paused;
+    // It rejects only if the window closes or the page dies first, and both have their own events.
+    this.window.loadURL(PAGE_URL).catch(() => {});
+  }
+
+  /** The page has loaded, for the first time or again, and gets the document as it now stands. */
+  startPage(): OpenedDocument {
+    this.isPageListening = true;
+    this.documentNumber = 0;
+    this.process.connectViewer();
+    const { startsPaused } = this;
+    this.startsPaused = false;
+    return { ...this.opened(), ...(startsPaused && !this.current.untrusted && { paused: "crashed" }) };
+  }
+
+  /** Only once the page is drawn can it show a message. */
+  reportWaitingProblems(): void {
+    for (const problem of this.waitingProblems.splice(0)) this.report(problem);
+  }
+
+  async replaceDocument(source: DocumentSource): Promise<void> {
+    const previous = this.current;
+    this.current = this.adopt(source);
+    this.documentNumber++;
+    this.send("document-opened", this.opened());
+    this.showStatus();
+    await previous.close();
+  }
+
+  projectOf(document: GraphDocument): Project {
+    const { library } = this.services.scribbles;
+    const origin = this.current.status.path ?? this.current.source.copiedFrom;
+    return {
+      document: this.services.chosenFiles.confine(document, library),
+      library,
+      directory: origin ? dirname(origin) : app.getPath("documents"),
+    };
+  }
+
+  requestPreview(request: PreviewRequest): void {
+    const { document, ...where } = this.projectOf(request.document);
+    this.preview.request({ ...request, document, paused: request.paused || this.current.untrusted }, where);
+  }
+
+  focus(): void {
+    if (this.window.isMinimized()) this.window.restore();
+    this.window.focus();
+  }
+
+  private adopt(source: DocumentSource, recoveryId?: string): OpenDocument {
+    const { recovery, trustedCode, scribbles, chosenFiles } = this.services;
+    chosenFiles.addAllIn(source.document, scribbles.library);
+    if (source.file) this.dialogs.startBeside(source.file.path);
+    const home = {
+      recovery,
+      trustedCode,
+      library: () => scribbles.library,
+      onStatus: () => this.showStatus(),
+      onProblem: (message: string) => this.report(message),
+    };
+    return new OpenDocument(source, home, recoveryId);
+  }
+
+  private opened(): OpenedDocument {
+    const { document, status, source, untrusted, key } = this.current;
+    const crashed = this.crashGuard.crashedLastTime(key) ? "crashed" : undefined;
+    const recovered = status.edited && (source.recovered ?? false);
+    return { document, status, recovered, warnings: source.warnings, paused: untrusted ? "own-code" : crashed };
+  }
+
+  private showStatus(): void {
+    if (this.window.isDestroyed()) return;
+    const { status } = this.current;
+    this.window.setTitle(`${status.edited ? "• " : ""}${status.name} – ${app.name}`);
+    this.window.setDocumentEdited(status.edited);
+    this.window.setRepresentedFilename(status.path ?? "");
+    this.send("document-status", status);
+  }
+}

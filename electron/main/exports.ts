@@ -1,0 +1,187 @@
+import { type FileHandle, open } from "node:fs/promises";
+import { join, parse } from "node:path";
+import { type FileFilter, shell } from "electron";
+import type { GraphDocument } from "#shared/graph/schema";
+import type { CodeFormat, Picture, PictureExport, RenderRequest, VideoExport } from "#shared/protocol/bridge";
+import { fail } from "#shared/protocol/diagnostic-error";
+import { beginFile, type PendingFile, writeFileAtomically } from "../host/documents/atomic-file";
+import { withRelativePaths } from "../host/documents/file-paths";
+import { writeCodeFiles } from "../host/media/code-files";
+import { failToWrite } from "../host/media/file-errors";
+import { renderToFile } from "../host/media/render-to-file";
+import { exportCode } from "../host/pipeline/export-code";
+import { renderFrames } from "../host/pipeline/render";
+import type { Project, RenderedFrame, RenderOptions } from "../host/pipeline/types";
+import { fileNameFor } from "./dialogs";
+import type { Editor } from "./editor";
+import { Cancelled } from "./outcome";
+
+const FILTERS = {
+  png: { name: "PNG picture", extensions: ["png"] },
+  jpeg: { name: "JPEG picture", extensions: ["jpg", "jpeg"] },
+  webp: { name: "WebP picture", extensions: ["webp"] },
+  gif: { name: "GIF animation", extensions: ["gif"] },
+  mp4: { name: "MP4 video", extensions: ["mp4"] },
+  webm: { name: "WebM video", extensions: ["webm"] },
+  qbl: { name: "Scribble", extensions: ["qbl"] },
+  cl: { name: "OpenCL C", extensions: ["cl"] },
+} satisfies Record<string, FileFilter>;
+
+interface Video {
+  path: string;
+  frames: AsyncGenerator<RenderedFrame>;
+  file: PendingFile;
+  handle: FileHandle;
+}
+
+function pictureOf({ frame, picture }: RenderedFrame): Picture {
+  if (!picture) fail("no-viewer", "This graph shows no picture. Wire one into a Viewer node.");
+  const [width = 0, height = 0] = picture.shape;
+  return { frame, width, height, bytes: picture.bytes };
+}
+
+/** A window's exports, and its other renders apart from the preview. */
+export class Exports {
+  private controller: AbortController | undefined;
+  private writing: Promise<unknown> | undefined;
+  private video: Video | undefined;
+  private lastPath: string | undefined;
+
+  constructor(private readonly editor: Editor) {}
+
+  get isRunning(): boolean {
+    return this.controller !== undefined;
+  }
+
+  async picture({ document, ...options }: RenderRequest): Promise<Picture> {
+    this.refuseUntrusted();
+    for await (const frame of renderFrames(this.editor.engine, this.editor.projectOf(document), options)) {
+      return pictureOf(frame);
+    }
+    throw new Cancelled();
+  }
+
+  async code(document: GraphDocument, format: CodeFormat): Promise<string> {
+    const { dialogs, current } = this.editor;
+    if (format === "all") {
+      const folder = await dialogs.chooseFolder("Export code into a folder");
+      const name = fileNameFor(current.status.name);
+      const code = await exportCode(this.projectIn(folder, document), name);
+      await dialogs.confirmReplacing(["qbl", "cl", "run.json"].map((end) => join(folder, `${name}.${end}`)));
+      await writeCodeFiles(folder, name, code);
+      return this.exported(join(folder, `${name}.qbl`));
+    }
+    const path = await this.chooseDestination("Export code", format);
+    const { scribble, opencl } = await exportCode(this.editor.projectOf(document), parse(path).name);
+    await writeFileAtomically(path, format === "qbl" ? scribble : opencl).catch((error) => failToWrite(path, error));
+    return this.exported(path);
+  }
+
+  async pictures({ document, format, ...options }: PictureExport): Promise<string> {
+    this.refuseUntrusted();
+    const path = await this.chooseDestination("Export", format);
+    const project = this.editor.projectOf(document);
+    const writing = renderToFile(this.editor.engine, project, path, { ...options, ...this.begin() });
+    this.writing = writing;
+    try {
+      return this.exported((await writing).files[0] ?? path);
+    } finally {
+      this.controller = undefined;
+    }
+  }
+
+  async beginVideo({ document, format, ...options }: VideoExport): Promise<void> {
+    this.refuseUntrusted();
+    const path = await this.chooseDestination("Export video", format);
+    const frames = renderFrames(this.editor.engine, this.editor.projectOf(document), { ...options, ...this.begin() });
+    try {
+      const file = await beginFile(path);
+      this.video = { path, frames, file, handle: await open(file.temporaryPath, "r+") };
+    } catch (error) {
+      this.controller = undefined;
+      failToWrite(path, error);
+    }
+  }
+
+  nextVideoFrame(): Promise<Picture | undefined> {
+    return this.withVideo(async ({ frames }) => {
+      const { done, value } = await frames.next();
+      return done ? undefined : pictureOf(value);
+    });
+  }
+
+  writeVideo(byteOffset: number, bytes: Uint8Array): Promise<void> {
+    return this.withVideo(async ({ handle }) => {
+      for (let done = 0; done < bytes.length; ) {
+        done += (await handle.write(bytes, done, bytes.length - done, byteOffset + done)).bytesWritten;
+      }
+    });
+  }
+
+  finishVideo(): Promise<string> {
+    return this.withVideo(async ({ path, file, handle }) => {
+      await handle.close();
+      await file.commit();
+      await this.cancel();
+      return this.exported(path);
+    });
+  }
+
+  /** Resolves once nothing half-written is left. */
+  async cancel(): Promise<void> {
+    const { video, writing } = this;
+    this.controller?.abort(new Cancelled());
+    this.video = undefined;
+    if (video) {
+      this.controller = undefined;
+      await Promise.allSettled([video.frames.return(undefined), video.handle.close()]);
+      await video.file.discard();
+    }
+    await writing?.catch(() => {});
+  }
+
+  showLast(): void {
+    if (this.lastPath) shell.showItemInFolder(this.lastPath);
+  }
+
+  /** Any failure ends the export. */
+  private async withVideo<Result>(work: (video: Video) => Promise<Result>): Promise<Result> {
+    const { video } = this;
+    if (!video) throw new Cancelled();
+    try {
+      return await work(video);
+    } catch (error) {
+      if (this.video !== video) throw new Cancelled();
+      await this.cancel();
+      return failToWrite(video.path, error);
+    }
+  }
+
+  private begin(): Pick<RenderOptions, "signal" | "onProgress"> {
+    if (this.controller) fail("export-running", "Another export is still running in this window.");
+    this.controller = new AbortController();
+    return { signal: this.controller.signal, onProgress: (fraction) => this.editor.send("export-progress", fraction) };
+  }
+
+  private refuseUntrusted(): void {
+    if (this.editor.current.untrusted) {
+      fail("untrusted-code", "This graph brings code of its own. Look at it and agree to run it first.");
+    }
+  }
+
+  private chooseDestination(title: string, format: keyof typeof FILTERS): Promise<string> {
+    return this.editor.dialogs.chooseDestination(title, this.editor.current.status.name, FILTERS[format]);
+  }
+
+  /** What is exported names files from its own folder, never by this machine's full paths. */
+  private projectIn(directory: string, document: GraphDocument): Project {
+    const project = this.editor.projectOf(document);
+    const { library } = project;
+    return { library, directory, document: withRelativePaths(project.document, library.definitions, directory) };
+  }
+
+  private exported(path: string): string {
+    this.lastPath = path;
+    return path;
+  }
+}
