@@ -80,7 +80,8 @@ function handlersFor(editor: Editor, exports: Exports, editors: Editors, menu: A
       outcomeOf(async () => documents.replaceWith(editor, await documents.readExample(services, name))),
     openRecent: (path) =>
       outcomeOf(async () => {
-        if (!services.recentFiles.some((file) => file.path === path)) fail("not-recent", "That is no recent file.");
+        if (!services.recentFiles.some((file) => file.path === path))
+          fail("not-recent", "That is no recent file.");
         await editors.openFile(path, editor);
       }),
     revert: () => outcomeOf(() => documents.revert(editor)),
@@ -125,15 +126,19 @@ function handlersFor(editor: Editor, exports: Exports, editors: Editors, menu: A
 
 /** Answers the calls of `window.quibble`, once their sender and their arguments have been checked. */
 export function answerCalls(editors: Editors, menu: AppMenu): void {
-  ipcMain.handle(CALL_CHANNEL, ({ sender, senderFrame }, name: CallName, args: unknown, documentNumber: unknown) => {
-    const found = editors.find(sender);
-    if (!found || senderFrame !== sender.mainFrame || senderFrame.url !== PAGE_URL) {
-      throw new Error("Only the app's own page may call the main process.");
-    }
-    if (!Object.hasOwn(callSchemas, name)) throw new Error("There is no such call.");
-    const checked: unknown[] = callSchemas[name].parse(args);
-    if (DOCUMENT_CALLS.includes(name) && documentNumber !== found[0].documentNumber) return { status: "cancelled" };
-    const handler = handlersFor(...found, editors, menu)[name] as (...args: unknown[]) => unknown;
-    return handler(...checked);
-  });
+  ipcMain.handle(
+    CALL_CHANNEL,
+    ({ sender, senderFrame }, name: CallName, args: unknown, documentNumber: unknown) => {
+      const found = editors.find(sender);
+      if (!found || senderFrame !== sender.mainFrame || senderFrame.url !== PAGE_URL) {
+        throw new Error("Only the app's own page may call the main process.");
+      }
+      if (!Object.hasOwn(callSchemas, name)) throw new Error("There is no such call.");
+      const checked: unknown[] = callSchemas[name].parse(args);
+      if (DOCUMENT_CALLS.includes(name) && documentNumber !== found[0].documentNumber)
+        return { status: "cancelled" };
+      const handler = handlersFor(...found, editors, menu)[name] as (...args: unknown[]) => unknown;
+      return handler(...checked);
+    },
+  );
 }

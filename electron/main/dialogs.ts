@@ -19,7 +19,11 @@ export class Dialogs {
   }
 
   /** The first choice is the default. */
-  async ask<const Choice extends string>(message: string, detail: string, choices: Choice[]): Promise<Choice> {
+  async ask<const Choice extends string>(
+    message: string,
+    detail: string,
+    choices: Choice[],
+  ): Promise<Choice> {
     const { response } = await dialog.showMessageBox(this.window, {
       type: "warning",
       message,

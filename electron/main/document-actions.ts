@@ -3,7 +3,12 @@ import type { FileFilter } from "electron";
 import type { DroppedFile, FileKind } from "#shared/protocol/bridge";
 import { fail } from "#shared/protocol/diagnostic-error";
 import { listExamples } from "../host/documents/examples";
-import { type DocumentSource, sourceFromExample, sourceFromFile, sourceFromText } from "../host/documents/sources";
+import {
+  type DocumentSource,
+  sourceFromExample,
+  sourceFromFile,
+  sourceFromText,
+} from "../host/documents/sources";
 import { readEmbeddedGraph } from "../host/media/png-graph";
 import { hasExtension } from "./dialogs";
 import type { Editor } from "./editor";

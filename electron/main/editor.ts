@@ -1,7 +1,12 @@
 import { dirname } from "node:path";
 import { app, BrowserWindow, nativeTheme } from "electron";
 import type { GraphDocument } from "#shared/graph/schema";
-import { type BridgeEvents, type CommandStates, EVENT_CHANNEL, type OpenedDocument } from "#shared/protocol/bridge";
+import {
+  type BridgeEvents,
+  type CommandStates,
+  EVENT_CHANNEL,
+  type OpenedDocument,
+} from "#shared/protocol/bridge";
 import type { PreviewRequest } from "#shared/protocol/preview";
 import { CrashGuard } from "../host/documents/crash-guard";
 import { OpenDocument } from "../host/documents/open-document";
@@ -10,7 +15,7 @@ import type { Engine } from "../host/engine/types";
 import { createPreviewSession } from "../host/pipeline/preview-session";
 import type { PreviewSession, Project } from "../host/pipeline/types";
 import { Dialogs } from "./dialogs";
-import { type WindowEngine, startWindowEngine } from "./engine-process";
+import { startWindowEngine, type WindowEngine } from "./engine-process";
 import { PAGE_URL, WEB_PREFERENCES } from "./security";
 import type { Services } from "./services";
 import { keepWindowState, nextWindowBounds } from "./window-state";
@@ -58,7 +63,8 @@ export class Editor {
   }
 
   send<Name extends keyof BridgeEvents>(name: Name, payload: BridgeEvents[Name]): void {
-    if (this.isPageListening && !this.window.isDestroyed()) this.window.webContents.send(EVENT_CHANNEL, name, payload);
+    if (this.isPageListening && !this.window.isDestroyed())
+      this.window.webContents.send(EVENT_CHANNEL, name, payload);
   }
 
   report(problem: string): void {
@@ -135,7 +141,13 @@ export class Editor {
     const { document, status, source, untrusted, key } = this.current;
     const crashed = this.crashGuard.crashedLastTime(key) ? "crashed" : undefined;
     const recovered = status.edited && (source.recovered ?? false);
-    return { document, status, recovered, warnings: source.warnings, paused: untrusted ? "own-code" : crashed };
+    return {
+      document,
+      status,
+      recovered,
+      warnings: source.warnings,
+      paused: untrusted ? "own-code" : crashed,
+    };
   }
 
   private showStatus(): void {

@@ -82,7 +82,8 @@ export class Editors {
       if (outcome.status === "failed") problems.push(outcome.message);
     };
     for (const path of paths) await attempt(() => this.openFile(path));
-    if (!this.active) await attempt(async () => void this.add(await readExample(this.services, FIRST_EXAMPLE)));
+    if (!this.active)
+      await attempt(async () => void this.add(await readExample(this.services, FIRST_EXAMPLE)));
     const editor = this.active ?? this.add(emptySource());
     for (const problem of problems) editor.report(problem);
     if (paths.length === 0) editor.focus();
@@ -105,7 +106,8 @@ export class Editors {
 
   /** Resolves to false if the window stays open. */
   close(editor: Editor): Promise<boolean> {
-    const closing = this.closing.get(editor) ?? this.askAndClose(editor).finally(() => this.closing.delete(editor));
+    const closing =
+      this.closing.get(editor) ?? this.askAndClose(editor).finally(() => this.closing.delete(editor));
     this.closing.set(editor, closing);
     return closing;
   }
@@ -129,7 +131,9 @@ export class Editors {
     const exports = this.open.get(editor);
     const outcome = await outcomeOf(async () => {
       if (exports?.isRunning) {
-        await editor.dialogs.ask("An export is still running.", "Closing the window stops it.", ["Stop and close"]);
+        await editor.dialogs.ask("An export is still running.", "Closing the window stops it.", [
+          "Stop and close",
+        ]);
       }
       await settleChanges(editor);
     });
@@ -152,7 +156,10 @@ export class Editors {
       if (crashTimesMs.length > 2) {
         const detail = "Your graph is intact. Closing the window offers to save it.";
         const answer = await outcomeOf(async () => ({
-          choice: await editor.dialogs.ask("This window keeps crashing.", detail, ["Try again", "Close window"]),
+          choice: await editor.dialogs.ask("This window keeps crashing.", detail, [
+            "Try again",
+            "Close window",
+          ]),
         }));
         if (answer.status !== "done") return;
         if (answer.choice === "Close window") return void this.close(editor);

@@ -73,7 +73,9 @@ export class Exports {
     }
     const path = await this.chooseDestination("Export code", format);
     const { scribble, opencl } = await exportCode(this.editor.projectOf(document), parse(path).name);
-    await writeFileAtomically(path, format === "qbl" ? scribble : opencl).catch((error) => failToWrite(path, error));
+    await writeFileAtomically(path, format === "qbl" ? scribble : opencl).catch((error) =>
+      failToWrite(path, error),
+    );
     return this.exported(path);
   }
 
@@ -93,7 +95,10 @@ export class Exports {
   async beginVideo({ document, format, ...options }: VideoExport): Promise<void> {
     this.refuseUntrusted();
     const path = await this.chooseDestination("Export video", format);
-    const frames = renderFrames(this.editor.engine, this.editor.projectOf(document), { ...options, ...this.begin() });
+    const frames = renderFrames(this.editor.engine, this.editor.projectOf(document), {
+      ...options,
+      ...this.begin(),
+    });
     try {
       const file = await beginFile(path);
       this.video = { path, frames, file, handle: await open(file.temporaryPath, "r+") };
@@ -160,7 +165,10 @@ export class Exports {
   private begin(): Pick<RenderOptions, "signal" | "onProgress"> {
     if (this.controller) fail("export-running", "Another export is still running in this window.");
     this.controller = new AbortController();
-    return { signal: this.controller.signal, onProgress: (fraction) => this.editor.send("export-progress", fraction) };
+    return {
+      signal: this.controller.signal,
+      onProgress: (fraction) => this.editor.send("export-progress", fraction),
+    };
   }
 
   private refuseUntrusted(): void {
@@ -177,7 +185,11 @@ export class Exports {
   private projectIn(directory: string, document: GraphDocument): Project {
     const project = this.editor.projectOf(document);
     const { library } = project;
-    return { library, directory, document: withRelativePaths(project.document, library.definitions, directory) };
+    return {
+      library,
+      directory,
+      document: withRelativePaths(project.document, library.definitions, directory),
+    };
   }
 
   private exported(path: string): string {

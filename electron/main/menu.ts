@@ -1,6 +1,13 @@
 import { dirname } from "node:path";
 import { Menu, type MenuItemConstructorOptions } from "electron";
-import { acceleratorOf, COMMANDS, type Command, MENUS, type MenuName, menuSections } from "#shared/protocol/commands";
+import {
+  acceleratorOf,
+  COMMANDS,
+  type Command,
+  MENUS,
+  type MenuName,
+  menuSections,
+} from "#shared/protocol/commands";
 import { emptySource } from "../host/documents/sources";
 import type { Editors } from "./editors";
 import { outcomeOf } from "./outcome";

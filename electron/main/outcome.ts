@@ -15,7 +15,9 @@ export async function outcomeOf(work: () => Promise<unknown>): Promise<Outcome> 
     if (!(error instanceof DiagnosticError)) throw error;
     const { diagnostics } = error;
     const lines = diagnostics.map(({ message, location }) =>
-      location && !message.includes(location.file) ? `${location.file}, line ${location.line}: ${message}` : message,
+      location && !message.includes(location.file)
+        ? `${location.file}, line ${location.line}: ${message}`
+        : message,
     );
     return { status: "failed", message: lines.join("\n"), diagnostics };
   }

@@ -31,7 +31,10 @@ export class Services extends EventEmitter<ServiceEvents> {
   readonly windowState = new StateFile(statePath("window.json"), windowStateSchema);
   readonly chosenFiles = new ChosenFiles();
   readonly scribbles = new WatchedLibrary((files) => this.emit("library-changed", files));
-  private readonly settingsFile = new StateFile(join(configDirectory(), "settings.json"), settingsSchema.partial());
+  private readonly settingsFile = new StateFile(
+    join(configDirectory(), "settings.json"),
+    settingsSchema.partial(),
+  );
   private readonly recentFile = new StateFile(statePath("recent.json"), z.array(z.string()));
 
   constructor() {

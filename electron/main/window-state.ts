@@ -18,7 +18,9 @@ const CASCADE_PIXELS = 28;
 /** Where the last window was, moved onto a screen that is still there. The size is the page's. */
 export function nextWindowBounds({ x, y, width, height }: WindowState = DEFAULT_STATE): Partial<Rectangle> {
   const isPlaced = x !== undefined && y !== undefined;
-  const { workArea } = isPlaced ? screen.getDisplayMatching({ x, y, width, height }) : screen.getPrimaryDisplay();
+  const { workArea } = isPlaced
+    ? screen.getDisplayMatching({ x, y, width, height })
+    : screen.getPrimaryDisplay();
   const size = { width: Math.min(width, workArea.width), height: Math.min(height, workArea.height) };
   if (!isPlaced) return size;
   const offset = BrowserWindow.getAllWindows().length * CASCADE_PIXELS;

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { access, constants, open, readlink, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { open, readlink, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, join, resolve } from "node:path";
 
 /** A file being written under another name. Until `commit`, its destination is untouched. */
@@ -25,8 +25,12 @@ async function finalTarget(path: string): Promise<string> {
 export async function beginFile(path: string): Promise<PendingFile> {
   const target = await finalTarget(path);
   const old = await stat(target).catch(() => undefined);
+  // A device or a pipe is written to, never replaced.
+  if (old && !old.isFile() && !old.isDirectory()) {
+    return { temporaryPath: target, commit: async () => {}, discard: async () => {} };
+  }
   // Renaming would replace a read-only file without complaint.
-  if (old) await access(target, constants.W_OK);
+  if (old) await (await open(target, "r+")).close();
   const temporaryPath = join(dirname(target), `.quibble-${randomBytes(6).toString("hex")}.tmp`);
   await writeFile(temporaryPath, "", { flag: "wx", mode: old && 0o600 });
   return {

@@ -1,0 +1,186 @@
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { newDocument } from "#shared/graph/file/new-document";
+import { printDocument } from "#shared/graph/file/print-document";
+import type { GraphDocument } from "#shared/graph/schema";
+import { readLibrary } from "#shared/library/library";
+import { OpenDocument, SNAPSHOT_INTERVAL_MS } from "./open-document";
+import { MAX_EARLIER_COPIES, Recovery } from "./recovery";
+import { emptySource, sourceFromCopy, sourceFromFile } from "./sources";
+import { temporaryFolder, withoutRoot } from "./testing/folder";
+import { TrustedCode } from "./trusted-code";
+
+const library = readLibrary([]);
+const titled = (title: string): GraphDocument => ({ ...newDocument(), title });
+
+function homeIn(state: string) {
+  return {
+    recovery: new Recovery(state, () => {}),
+    trustedCode: new TrustedCode(join(state, "trusted.json")),
+    library: () => library,
+    onStatus: vi.fn(),
+    onProblem: vi.fn(),
+  };
+}
+
+async function opened(document = titled("saved")) {
+  const [folder, state] = [temporaryFolder(), temporaryFolder()];
+  const path = join(folder, "rings.qgraph");
+  writeFileSync(path, printDocument(document));
+  const home = homeIn(state);
+  const open = new OpenDocument(await sourceFromFile(path, library), home);
+  onTestFinished(() => open.close());
+  return { folder, state, path, home, open };
+}
+
+/** What the next launch would find. */
+function restored(state: string) {
+  const home = homeIn(state);
+  return home.recovery.leftOpen().map((id) => {
+    const open = new OpenDocument(sourceFromCopy(home.recovery.slot(id).value), home, id);
+    onTestFinished(() => open.close());
+    return open;
+  });
+}
+
+test("undoing back to what was saved is no edit, and leaves no recovery copy", async () => {
+  const { open, home } = await opened();
+  open.update(titled("edited"));
+  await open.flush();
+  expect([open.status.edited, home.recovery.leftOpen().length]).toEqual([true, 1]);
+  open.update(titled("saved"));
+  await open.flush();
+  expect([open.status.edited, home.recovery.leftOpen().length]).toEqual([false, 0]);
+});
+
+test("each document comes back from its own copy, and nothing is written beside its file", async () => {
+  const { open, home, state, folder, path } = await opened();
+  const others = [new OpenDocument(emptySource(), home), new OpenDocument(emptySource(), home)];
+  for (const [index, each] of [open, ...others].entries()) {
+    for (let edit = 0; edit <= 20; edit++) each.update(titled(`${index}.${edit}`));
+    await each.flush();
+  }
+  const found = restored(state).map(({ document, status }) => [document.title, status.path, status.edited]);
+  expect(found.sort()).toEqual([
+    ["0.20", path, true],
+    ["1.20", undefined, true],
+    ["2.20", undefined, true],
+  ]);
+  expect(readdirSync(folder)).toEqual(["rings.qgraph"]);
+  expect(readFileSync(path, "utf8")).toBe(printDocument(titled("saved")));
+});
+
+test("recovered work knows that its file changed in the meantime", async () => {
+  const { open, state, path } = await opened();
+  open.update(titled("edited"));
+  await open.flush();
+  writeFileSync(path, printDocument(titled("theirs")));
+  const [again] = restored(state);
+  await again!.flush();
+  expect(again!.status.changedOnDisk).toBe(true);
+});
+
+test("an edit made during a save stays unsaved", async () => {
+  const { open, path, state } = await opened();
+  open.update(titled("first"));
+  const saving = open.save(path);
+  await Promise.resolve();
+  open.update(titled("second"));
+  await saving;
+  expect(readFileSync(path, "utf8")).toBe(printDocument(titled("first")));
+  expect(restored(state)[0]?.document.title).toBe("second");
+});
+
+test("a save that fails says why and keeps the edits", async () => {
+  const { open, folder, path } = await opened();
+  open.update(titled("edited"));
+  await open.flush();
+  chmodSync(folder, 0o555);
+  await expect(withoutRoot(() => open.save(join(folder, "new.qgraph")))).rejects.toThrow(
+    "permission was denied",
+  );
+  chmodSync(folder, 0o700);
+  expect(open.status).toMatchObject({ edited: true, path, name: "rings" });
+  expect(open.document.title).toBe("edited");
+});
+
+test("another program's write is noticed, and our own is not", async () => {
+  const { open, path } = await opened();
+  open.update(titled("edited"));
+  await Promise.all([open.save(path), open.checkDisk()]);
+  expect(open.status).toMatchObject({ edited: false, changedOnDisk: false });
+  writeFileSync(path, printDocument(titled("theirs")));
+  await open.checkDisk();
+  expect(open.status.changedOnDisk).toBe(true);
+});
+
+test("a document whose file is deleted counts as unsaved", async () => {
+  const { open, path, home } = await opened();
+  rmSync(path);
+  await open.checkDisk();
+  await open.flush();
+  expect([open.status.edited, home.recovery.leftOpen().length]).toEqual([true, 1]);
+});
+
+test("snapshots and discarded work become earlier copies, newest first", async () => {
+  vi.useFakeTimers({ toFake: ["Date"] });
+  onTestFinished(() => void vi.useRealTimers());
+  const { open, home } = await opened();
+  for (const title of ["one", "two", "three"]) {
+    open.update(titled(title));
+    vi.advanceTimersByTime(SNAPSHOT_INTERVAL_MS);
+  }
+  await open.close();
+  const titles = () =>
+    home.recovery
+      .earlier()
+      .map(({ id }) => sourceFromCopy(home.recovery.earlierFile(id).value).document.title);
+  await vi.waitFor(() => expect(titles()).toEqual(["three", "two", "one"]), 30_000);
+  expect(home.recovery.leftOpen()).toEqual([]);
+});
+
+test("only so many earlier copies are kept, whatever their names hold", async () => {
+  const { recovery } = homeIn(temporaryFolder());
+  for (let count = 0; count < MAX_EARLIER_COPIES + 3; count++) {
+    await recovery.keep({ name: "../a.b/🌀", text: "", untrusted: false });
+  }
+  expect(recovery.earlier().map(({ name }) => name)).toEqual(Array(MAX_EARLIER_COPIES).fill("../a.b/🌀"));
+});
+
+test("a recovery folder that cannot be written is reported once", async () => {
+  const { open, home, state } = await opened();
+  writeFileSync(join(state, "open"), "");
+  for (const title of ["one", "two"]) {
+    open.update(titled(title));
+    await open.flush();
+  }
+  expect(home.onProblem.mock.calls).toEqual([[expect.stringContaining("No recovery copy")]]);
+});
+
+test("code from elsewhere is untrusted until the user agrees, even after a save or a crash", async () => {
+  const document = { ...newDocument(), scribbles: { "mine.qbl": "@verse idle() {}" } };
+  const { open, path, state } = await opened(document);
+  const reopened = async () =>
+    new OpenDocument({ ...(await sourceFromFile(path, library)), file: undefined }, homeIn(state));
+  await open.save(path);
+  open.update({ ...document, title: "edited" });
+  await open.flush();
+  expect([open.untrusted, (await reopened()).untrusted, restored(state)[0]?.untrusted]).toEqual([
+    true,
+    true,
+    true,
+  ]);
+  await open.trust();
+  expect((await reopened()).untrusted).toBe(false);
+});
+
+test("what is not a readable document is refused with the reason", async () => {
+  const folder = temporaryFolder();
+  mkdirSync(join(folder, "folder.qgraph"));
+  writeFileSync(join(folder, "newer.qgraph"), '{ "format": 99 }');
+  const read = (name: string) => sourceFromFile(join(folder, name), library);
+  await expect(read("newer.qgraph")).rejects.toThrow("Update the app");
+  await expect(read("folder.qgraph")).rejects.toThrow("not a file");
+  await expect(read("gone.qgraph")).rejects.toThrow("no such file");
+});
