@@ -92,18 +92,30 @@ export class App {
       timeout: 90_000,
     });
     const app = new App(electron, folder);
-    electron.context().setDefaultTimeout(45_000);
-    electron.context().on("weberror", (error) => app.errors.push(error.error().stack ?? ""));
-    electron.context().on("console", (line) => line.type() === "error" && app.errors.push(line.text()));
-    await electron.evaluate(({ dialog }) => {
-      globalThis.waitingDialogs = [];
-      const wait = (_window: unknown, options: DialogOptions) =>
-        new Promise((resolve) => waitingDialogs.push({ options, resolve }));
-      Object.assign(dialog, { showOpenDialog: wait, showSaveDialog: wait, showMessageBox: wait });
-    });
-    app.page = await electron.firstWindow();
-    await app.page.locator("#root > *").first().waitFor({ state: "attached" });
+    try {
+      await app.attach();
+    } catch (cause) {
+      await app.kill();
+      throw new Error(`The window did not start.\n${app.errors.join("\n")}`, { cause });
+    }
     return app;
+  }
+
+  private async attach() {
+    const context = this.electron.context();
+    context.setDefaultTimeout(45_000);
+    context.on("weberror", (error) => this.errors.push(error.error().stack ?? ""));
+    context.on("console", (line) => line.type() === "error" && this.errors.push(line.text()));
+    await this.electron.evaluate(({ dialog }) => {
+      globalThis.waitingDialogs = [];
+      for (const name of ["showOpenDialog", "showSaveDialog", "showMessageBox"]) {
+        Reflect.set(dialog, name, (_window: unknown, options: DialogOptions) => {
+          return new Promise((resolve) => waitingDialogs.push({ options, resolve }));
+        });
+      }
+    });
+    this.page = await this.electron.firstWindow();
+    await this.page.locator("#root > *").first().waitFor({ state: "attached" });
   }
 
   /** Waits for a native dialog and answers it with a path or a button's label; `null` cancels a file dialog. */
