@@ -1,15 +1,15 @@
-import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { app, clipboard, ipcMain, shell } from "electron";
 import type { z } from "zod";
-import type { Group } from "#shared/graph/schema";
+import { printJson } from "#shared/graph/file/print-document";
+import { type Group, groupSchema } from "#shared/graph/schema";
+import { GROUP_EXTENSION } from "#shared/library/library";
 import { type BridgeCalls, CALL_CHANNEL, type StartState } from "#shared/protocol/bridge";
 import { callSchemas } from "#shared/protocol/bridge-messages";
 import { fail } from "#shared/protocol/diagnostic-error";
-import { writeFileAtomically } from "../host/documents/atomic-file";
 import { listExamples } from "../host/documents/examples";
 import { emptySource } from "../host/documents/sources";
-import { failToWrite } from "../host/media/file-errors";
+import { writeTextFile } from "../host/media/code-files";
 import { userScribbleDirectory } from "../host/paths";
 import * as documents from "./document-actions";
 import type { Editor } from "./editor";
@@ -44,11 +44,9 @@ function startState(editor: Editor): StartState {
 }
 
 async function saveGroup({ dialogs, services }: Editor, type: string, group: Group): Promise<void> {
-  const path = join(userScribbleDirectory(), `${type}.qgroup`);
+  const path = join(userScribbleDirectory(), type + GROUP_EXTENSION);
   await dialogs.confirmReplacing([path]);
-  await mkdir(userScribbleDirectory(), { recursive: true })
-    .then(() => writeFileAtomically(path, printGroup(group)))
-    .catch((error) => failToWrite(path, error));
+  await writeTextFile(path, printJson(groupSchema, group));
   services.scribbles.refresh();
 }
 

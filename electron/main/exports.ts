@@ -4,10 +4,11 @@ import { type FileFilter, shell } from "electron";
 import type { GraphDocument } from "#shared/graph/schema";
 import type { CodeFormat, Picture, PictureExport, RenderRequest, VideoExport } from "#shared/protocol/bridge";
 import { fail } from "#shared/protocol/diagnostic-error";
-import { beginFile, type PendingFile, writeFileAtomically } from "../host/documents/atomic-file";
+import { beginFile, type PendingFile } from "../host/documents/atomic-file";
 import { withRelativePaths } from "../host/documents/file-paths";
-import { writeCodeFiles } from "../host/media/code-files";
+import { writeCodeFiles, writeTextFile } from "../host/media/code-files";
 import { failToWrite } from "../host/media/file-errors";
+import { framePath } from "../host/media/frame-names";
 import { renderToFile } from "../host/media/render-to-file";
 import { exportCode } from "../host/pipeline/export-code";
 import { renderFrames } from "../host/pipeline/render";
@@ -73,15 +74,19 @@ export class Exports {
     }
     const path = await this.chooseDestination("Export code", format);
     const { scribble, opencl } = await exportCode(this.editor.projectOf(document), parse(path).name);
-    await writeFileAtomically(path, format === "qbl" ? scribble : opencl).catch((error) =>
-      failToWrite(path, error),
-    );
+    await writeTextFile(path, format === "qbl" ? scribble : opencl);
     return this.exported(path);
   }
 
   async pictures({ document, format, ...options }: PictureExport): Promise<string> {
     this.refuseUntrusted();
     const path = await this.chooseDestination("Export", format);
+    const { first, last } = options.frames;
+    if (format !== "gif" && last > first) {
+      // The dialog asked only about the name without a number.
+      const files = Array.from({ length: last - first + 1 }, (_, index) => framePath(path, first + index));
+      await this.editor.dialogs.confirmReplacing(files);
+    }
     const project = this.editor.projectOf(document);
     const writing = renderToFile(this.editor.engine, project, path, { ...options, ...this.begin() });
     this.writing = writing;

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DOCUMENT_LIMITS } from "../graph/file/limits";
 import { documentSchema, groupSchema } from "../graph/schema";
 import { previewRequestSchema } from "./preview";
 
@@ -19,11 +20,13 @@ const commandStatesSchema = z.record(
 
 const fileKindSchema = z.enum(["photo", "table"]);
 
+const frameSchema = z.int().nonnegative().max(DOCUMENT_LIMITS.frameCount);
+
 const renderSchema = z.object({
   document: documentSchema,
   size: z.object({ width: z.int().positive(), height: z.int().positive() }),
   /** Both ends included; the same for a still picture. */
-  frames: z.object({ first: z.int().nonnegative(), last: z.int().nonnegative() }),
+  frames: z.object({ first: frameSchema, last: frameSchema }),
   deviceId: z.string().optional(),
 });
 
