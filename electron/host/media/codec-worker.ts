@@ -1,6 +1,6 @@
 import { parentPort } from "node:worker_threads";
 import Vips from "wasm-vips";
-import type { CodecOperations, CodecReply, CodecRequest } from "./codec-protocol";
+import type { CodecOperations, CodecReply, CodecRequest, PhotoHeader } from "./codec-protocol";
 
 type Image = InstanceType<Awaited<ReturnType<typeof Vips>>["Image"]>;
 
@@ -40,7 +40,7 @@ function toSrgb(image: Image): Image {
 }
 
 const operations: CodecOperations = {
-  readHeader(path) {
+  readHeader(path): PhotoHeader {
     const image = load(path, "sequential");
     const { width, height } = image;
     return {
@@ -50,7 +50,7 @@ const operations: CodecOperations = {
     };
   },
 
-  decode(path) {
+  decode(path): Uint8Array {
     const stream = load(path, "sequential");
     const upright = intField(stream, "orientation") > 1 ? load(path, "random").autorot() : stream;
     const color = toSrgb(upright);
@@ -58,8 +58,8 @@ const operations: CodecOperations = {
     return new Uint8Array(rgba.cast(isDeep(stream) ? "ushort" : "uchar").writeToMemory().buffer);
   },
 
-  encode({ bytes, shape: [width = 1, height = 1] }, format, quality) {
-    const image = vips.Image.newFromMemory(bytes, width, height, 4, "uchar").copy({ interpretation: "srgb" });
+  encode({ bytes, shape: [width = 1, height = 1] }, format, quality): Uint8Array {
+    const image = vips.Image.newFromMemory(bytes, width, height, 4, vips.BandFormat.uchar).copy({ interpretation: "srgb" });
     const keep = "none";
     if (format === "jpeg") return image.flatten({ background: [255] }).jpegsaveBuffer({ Q: quality, keep });
     if (format === "gif") return image.gifsaveBuffer({ effort: 1, keep });

@@ -51,7 +51,7 @@ async function describe(path: string, key: string): Promise<SourceData> {
     format,
     shape,
     warnings: pageCount > 1 ? [`${basename(path)} holds ${pageCount} pictures; the first is used.`] : [],
-    async load() {
+    async load(): Promise<Uint8Array> {
       if (refusal) refuse(path, refusal);
       const bytes = await codec.call("decode", path).catch((error) => {
         refusal = error;

@@ -54,11 +54,11 @@ function startFfmpeg(path: string, format: VideoFormat, size: Size, framesPerSec
     });
   };
   return {
-    async write({ bytes }) {
+    async write({ bytes }): Promise<void> {
       if (await new Promise((resolve) => child.stdin.write(bytes, resolve))) await finish();
     },
     finish,
-    async kill() {
+    async kill(): Promise<void> {
       child.kill("SIGKILL");
       await status;
     },
