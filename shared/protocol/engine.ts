@@ -117,11 +117,24 @@ export type RunFailure =
 export type RunOutcome =
   | { status: "done"; report: RunReport }
   | { status: "failed"; failure: RunFailure }
-  /** Its signal fired, or the engine was stopped. */
-  | { status: "cancelled" };
+  /**
+   * Its signal fired, or the engine was stopped. `stuck` is what was running, if it did not come back
+   * and the process was killed: most likely an endless loop.
+   */
+  | { status: "cancelled"; stuck?: { node?: string; kernel?: string } };
 
 export interface RunProgress {
   phase: "building" | "running";
   fraction: number;
   node?: string;
+}
+
+/** What the engine process holds. All of it levels off in a long session. */
+export interface EngineStatistics {
+  pid: number;
+  /** Live OpenCL objects, by kind. */
+  objects: Record<"context" | "queue" | "program" | "kernel" | "memory" | "sampler" | "event", number>;
+  bufferBytes: number;
+  inputBytes: number;
+  residentBytes: number;
 }
