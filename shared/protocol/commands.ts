@@ -27,7 +27,11 @@ const TABLE = {
       "file.revert": { label: "Revert to saved", search: "reload discard" },
     },
     {
-      "file.export-picture": { label: "Export picture…", keys: ["Mod+Shift+E"], search: "png jpeg webp image" },
+      "file.export-picture": {
+        label: "Export picture…",
+        keys: ["Mod+Shift+E"],
+        search: "png jpeg webp image",
+      },
       "file.export-animation": { label: "Export animation…", search: "video gif mp4 webm frames movie" },
       "file.export-code": { label: "Export code…", search: "scribble qbl opencl kernel" },
     },

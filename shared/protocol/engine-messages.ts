@@ -1,4 +1,4 @@
-import type { DeviceList, EngineStatistics, Job, RunOutcome, RunProgress } from "./engine";
+import type { DeviceList, EngineStatistics, Job, RunOutcome, RunProgress, ViewerMessage } from "./engine";
 
 /** The variable that tells the engine which process not to outlive. */
 export const HOST_PID_VARIABLE = "QUIBBLE_HOST_PID";
@@ -42,6 +42,8 @@ export type EngineMessage =
   | { kind: "started"; list: DeviceList }
   | { kind: "activity"; activity: Activity }
   | { kind: "need-input"; key: string }
+  /** From a process that has no viewer port. */
+  | { kind: "viewer"; message: ViewerMessage }
   | { kind: "outcome"; outcome: RunOutcome }
   /** The device failed in a way that spoils the process, which must be replaced. */
   | { kind: "device-lost"; reason: string }

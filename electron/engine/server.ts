@@ -1,0 +1,127 @@
+import { writeSync } from "node:fs";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { EngineStatistics } from "#shared/protocol/engine";
+import {
+  END_OF_PRINTING,
+  type EngineMessage,
+  type EngineSettings,
+  type HostMessage,
+  type JobMessage,
+} from "#shared/protocol/engine-messages";
+import { type Device, findDevices } from "./devices";
+import { DeviceLost, JobCancelled, JobFailure, refuse } from "./failure";
+import { InputStore } from "./input-store";
+import { flushCStreams } from "./opencl/libc";
+import { loadOpenCl } from "./opencl/library";
+import { liveObjects } from "./opencl/objects";
+import { BinaryStore } from "./programs/binary-store";
+import { DeviceSession } from "./run/device-session";
+import { explainDriverError } from "./run/driver-errors";
+import { JobControl, type Viewer } from "./run/job-control";
+import { JobRun } from "./run/job-run";
+
+const IDLE_MS = 400;
+
+function describeEnd(error: unknown): EngineMessage {
+  if (error instanceof JobCancelled) return { kind: "outcome", outcome: { status: "cancelled" } };
+  if (error instanceof JobFailure)
+    return { kind: "outcome", outcome: { status: "failed", failure: error.failure } };
+  if (error instanceof DeviceLost) return { kind: "device-lost", reason: error.message };
+  return { kind: "bug", stack: (error as Error).stack ?? String(error) };
+}
+
+/** Answers the host, which sends `start` first and then one job at a time. */
+export class EngineServer {
+  private settings!: EngineSettings;
+  private devices: Device[] = [];
+  private readonly sessions = new Map<Device, DeviceSession>();
+  private readonly inputs = new InputStore((key) => this.send({ kind: "need-input", key }));
+  private control?: JobControl;
+  private idleTimer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly send: (message: EngineMessage) => void,
+    private readonly viewer: Viewer,
+  ) {}
+
+  receive(message: HostMessage): void {
+    if (message.kind === "start") void this.start(message);
+    else if (message.kind === "run") void this.run(message.job);
+    else if (message.kind === "abort") this.control?.abort(message.atOnce);
+    else if (message.kind === "input") this.inputs.receive(message);
+    else this.send({ kind: "statistics", statistics: this.statistics() });
+  }
+
+  private async start(settings: EngineSettings): Promise<void> {
+    this.settings = settings;
+    try {
+      loadOpenCl();
+    } catch (error) {
+      const advice = `The system's OpenCL library could not be loaded (${(error as Error).message}).`;
+      this.send({ kind: "started", list: { devices: [], broken: [], advice } });
+      return;
+    }
+    const { devices, broken } = await findDevices(async (platform) => {
+      if (settings.skippedPlatforms.includes(platform)) return false;
+      this.send({ kind: "listing", platform });
+      // The message must have left the process before the driver can end it.
+      await sleep(1);
+      return true;
+    });
+    this.devices = devices;
+    this.send({ kind: "started", list: { devices: devices.map(({ info }) => info), broken } });
+    this.warmWhenIdle(devices[0]);
+  }
+
+  private async run(job: JobMessage): Promise<void> {
+    clearTimeout(this.idleTimer);
+    const control = new JobControl(job, this.viewer, this.send);
+    this.control = control;
+    const device = this.devices.find(({ info }) => info.id === job.deviceId);
+    let end: EngineMessage;
+    try {
+      if (!device) refuse("device", `The device "${job.deviceId}" is not available. Choose another.`);
+      for (const [other, session] of this.sessions) if (other !== device) session.keepOnly(() => false);
+      this.inputs.trim(Object.values(job.inputKeys));
+      const run = new JobRun(job, this.sessionFor(device), control, (key) =>
+        this.inputs.load(key, control.signal),
+      );
+      end = { kind: "outcome", outcome: { status: "done", report: await run.run() } };
+    } catch (error) {
+      end = describeEnd(explainDriverError(error, {}));
+    }
+    this.control = undefined;
+    if (job.prints) {
+      flushCStreams();
+      writeSync(1, END_OF_PRINTING);
+    }
+    this.send(end);
+    this.warmWhenIdle(device);
+  }
+
+  private sessionFor(device: Device): DeviceSession {
+    const session =
+      this.sessions.get(device) ??
+      new DeviceSession(device, new BinaryStore(join(this.settings.cacheDirectory, "programs")));
+    this.sessions.set(device, session);
+    return session;
+  }
+
+  private warmWhenIdle(device: Device | undefined): void {
+    if (!this.settings.warm || device?.info.type !== "cpu") return;
+    const warm = async (): Promise<void> => this.sessionFor(device).programs.warmCompiler();
+    // Whatever stops the warming will stop a job too, and is reported then.
+    this.idleTimer = setTimeout(() => warm().catch(() => {}), IDLE_MS);
+  }
+
+  private statistics(): EngineStatistics {
+    return {
+      pid: process.pid,
+      objects: liveObjects,
+      bufferBytes: [...this.sessions.values()].reduce((sum, { memory }) => sum + memory.heldBytes, 0),
+      inputBytes: this.inputs.byteLength,
+      residentBytes: process.memoryUsage.rss(),
+    };
+  }
+}
