@@ -1,4 +1,4 @@
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { app, BrowserWindow, nativeTheme } from "electron";
 import type { GraphDocument } from "#shared/graph/schema";
 import {
@@ -12,6 +12,7 @@ import { CrashGuard } from "../host/documents/crash-guard";
 import { OpenDocument } from "../host/documents/open-document";
 import type { DocumentSource } from "../host/documents/sources";
 import type { Engine } from "../host/engine/types";
+import { assetsDirectory } from "../host/paths";
 import { createPreviewSession } from "../host/pipeline/preview-session";
 import type { PreviewSession, Project } from "../host/pipeline/types";
 import { Dialogs } from "./dialogs";
@@ -43,6 +44,7 @@ export class Editor {
   ) {
     this.window = new BrowserWindow({
       ...nextWindowBounds(services.windowState.value),
+      icon: join(assetsDirectory, "icons", "icon.png"),
       useContentSize: true,
       minWidth: 900,
       minHeight: 560,

@@ -29,11 +29,12 @@ export class Editors {
     readonly services: Services,
     private readonly onActiveChanged: () => void,
   ) {
-    for (const name of ["library-changed", "recent-files"] as const) {
-      services.on(name, (payload: never) => {
-        for (const editor of this.all) editor.send(name, payload);
-      });
-    }
+    services.on("library-changed", (files) => {
+      for (const editor of this.all) editor.send("library-changed", files);
+    });
+    services.on("recent-files", (files) => {
+      for (const editor of this.all) editor.send("recent-files", files);
+    });
   }
 
   get all(): Editor[] {

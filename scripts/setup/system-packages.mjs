@@ -10,6 +10,15 @@ import { attempt, isOnPath, root, runAsRoot, SetupError, say } from "./terminal.
  * @property {boolean} [optional] The app is of use without it.
  */
 
+export const POCL = ["ocl-icd-libopencl1", "pocl-opencl-icd"];
+export const ELECTRON_LIBRARIES = [
+  "libgtk-3-0t64|libgtk-3-0",
+  "libnss3",
+  "libasound2t64|libasound2",
+  "libgbm1",
+  "libudev1",
+];
+
 const isLinux = process.platform === "linux";
 
 /** @param {string} name */
@@ -27,7 +36,7 @@ export function hasDisplay() {
  */
 export const OPENCL_DEVICE = {
   what: "an OpenCL driver (your graphics card's, or PoCL for the CPU)",
-  debian: ["ocl-icd-libopencl1", "pocl-opencl-icd"],
+  debian: POCL,
   isMet: () =>
     attempt(process.execPath, [join(root, "out/main/cli.js"), "devices", "--json"]).stdout.includes('"id"'),
 };
@@ -41,7 +50,7 @@ export function windowNeeds(electron) {
   return [
     {
       what: "Electron's libraries (GTK 3, NSS, ALSA, GBM and udev)",
-      debian: ["libgtk-3-0t64|libgtk-3-0", "libnss3", "libasound2t64|libasound2", "libgbm1", "libudev1"],
+      debian: ELECTRON_LIBRARIES,
       isMet: () => !attempt("ldd", [electron]).stdout.includes("not found"),
     },
     {
@@ -60,7 +69,7 @@ export const TEST_NEEDS = isLinux
       { what: "ffmpeg", debian: ["ffmpeg"], isMet: () => isOnPath("ffmpeg") },
       {
         what: "PoCL",
-        debian: ["ocl-icd-libopencl1", "pocl-opencl-icd"],
+        debian: POCL,
         isMet: () => hasLibrary("libpocl.so"),
       },
       {
