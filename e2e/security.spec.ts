@@ -1,0 +1,106 @@
+import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { PNG } from "pngjs";
+import { newDocument } from "#shared/graph/file/new-document";
+import type { GraphDocument } from "#shared/graph/schema";
+import { expectTitles, expectToRun, graphWithNote, readGraph, runNow } from "./support/documents";
+import { examplePath, expect, test } from "./support/test";
+
+test("the page is sandboxed and isolated, with no Node, no eval and no permissions", async ({ launch }) => {
+  const { page, electron } = await launch({ document: graphWithNote("mine") });
+  const preferences = await electron.evaluate(({ BrowserWindow }) => {
+    const contents = BrowserWindow.getAllWindows()[0]!.webContents;
+    return Reflect.get(contents, "getLastWebPreferences").call(contents);
+  });
+  expect(preferences).toMatchObject({ sandbox: true, contextIsolation: true, nodeIntegration: false, webSecurity: true });
+  const found = await page.evaluate(async () => {
+    const violation = new Promise((resolve) => {
+      document.addEventListener("securitypolicyviolation", (event) => resolve(event.originalPolicy));
+    });
+    document.head.append(Object.assign(document.createElement("script"), { text: "window.ran = true" }));
+    return {
+      globals: ["require", "process", "ipcRenderer", "ran"].filter((name) => name in window),
+      policy: await violation,
+      notifications: await Notification.requestPermission(),
+    };
+  });
+  expect(found).toEqual({ globals: [], notifications: "denied", policy: expect.stringMatching(/^default-src 'none'; script-src 'self';/) });
+});
+
+test("the page reaches no server, opens no window and goes nowhere", async ({ launch }) => {
+  let connectionCount = 0;
+  const server = createServer((_request, response) => response.end()).on("connection", () => connectionCount++);
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+  const app = await launch({ document: graphWithNote("mine") });
+  const home = app.page.url();
+
+  const results = await app.page.evaluate(async (url) => {
+    const refused = (work: Promise<unknown>) => work.then(() => false, () => true);
+    const results = [await refused(fetch(url)), await refused(Object.assign(new Image(), { src: url }).decode()), window.open(url) === null];
+    location.href = url;
+    return results;
+  }, url);
+  expect(results).toEqual([true, true, true]);
+  await expectTitles(app, "graph");
+  expect(await app.page.evaluate(() => window.quibble.readClipboard().then(() => location.href))).toBe(home);
+  expect(connectionCount).toBe(0);
+  server.close();
+});
+
+test("calls with bad arguments, or for files that the user never chose, are refused", async ({ launch, folder }) => {
+  const photo = join(folder, "photo.png");
+  writeFileSync(photo, PNG.sync.write(new PNG({ width: 8, height: 8 })));
+  writeFileSync(join(folder, "other.qgraph"), JSON.stringify(graphWithNote("other")));
+  const app = await launch({ document: graphWithNote("mine") });
+  const { page } = app;
+  await expect(page.evaluate(() => window.quibble.save({ nodes: 1 } as never))).rejects.toThrow("invalid");
+  const group = { label: "", inputs: [], outputs: [], nodes: {} };
+  await expect(page.evaluate((group) => window.quibble.saveGroup("../out", group), group)).rejects.toThrow("invalid");
+  const opened = await page.evaluate(async (path) => {
+    const { openRecent, openExample, dropFile } = window.quibble;
+    const outcomes = [await openRecent(path), await openExample(path), await dropFile(new File([], path), "open")];
+    return outcomes.map(({ status }) => status);
+  }, join(folder, "other.qgraph"));
+  expect(opened).toEqual(["failed", "failed", "failed"]);
+
+  const document: GraphDocument = {
+    ...newDocument(),
+    nodes: {
+      photo: { type: "@photo", x: 0, y: 0, values: { file: photo } },
+      viewer: { type: "@viewer", x: 400, y: 0, wires: { picture: { node: "photo", socket: "picture" } } },
+    },
+  };
+  const request = { document, size: { width: 8, height: 8 }, frames: { first: 0, last: 0 } };
+  const render = () => page.evaluate(async (request) => (await window.quibble.renderPicture(request)).status, request);
+  expect(await render()).toBe("failed");
+  await Promise.all([page.evaluate(() => window.quibble.chooseFile("photo")), app.answerDialog(photo)]);
+  expect(await render()).toBe("done");
+});
+
+test("a window that is not an editor gets no answers", async ({ launch }) => {
+  const app = await launch({ document: graphWithNote("mine") });
+  const answer = await app.electron.evaluate(async ({ app, BrowserWindow }) => {
+    const preload = `${app.getAppPath()}/out/preload/index.cjs`;
+    const stranger = new BrowserWindow({ show: false, webPreferences: { preload } });
+    await stranger.loadURL("data:text/html,");
+    return stranger.webContents.executeJavaScript("quibble.readClipboard().catch(String)");
+  });
+  expect(answer).toContain("Only the app's own page");
+});
+
+test("a graph that brings its own code runs only once the user agrees", async ({ launch, folder }) => {
+  const document = { ...readGraph(examplePath("gradient")), scribbles: { "theirs.qbl": "@verse idle() {}" } };
+  const first = await launch({ document });
+  const request = { document, size: { width: 8, height: 8 }, frames: { first: 0, last: 0 } };
+  expect(await first.page.evaluate((request) => window.quibble.renderPicture(request), request)).toMatchObject({
+    message: expect.stringContaining("code of its own"),
+  });
+  expect((await runNow(first)).report).toBeUndefined();
+  await first.page.evaluate(() => window.quibble.trustCode());
+  await first.kill();
+  await expectToRun(await launch({ files: [join(folder, "graph.qgraph")] }));
+});
