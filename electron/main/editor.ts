@@ -48,7 +48,7 @@ export class Editor {
       useContentSize: true,
       minWidth: 900,
       minHeight: 560,
-      backgroundColor: nativeTheme.shouldUseDarkColors ? "#15161a" : "#f4f4f6",
+      backgroundColor: nativeTheme.shouldUseDarkColors ? "#121318" : "#efeee9",
       webPreferences: WEB_PREFERENCES,
     });
     this.window.on("page-title-updated", (event) => event.preventDefault());
