@@ -4,7 +4,15 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../scripts/setup/terminal.mjs";
 import { environmentFor } from "./support/app";
-import { addNote, dropFiles, expectTitles, expectToRun, graphWithNote, isLive, readGraph } from "./support/documents";
+import {
+  addNote,
+  dropFiles,
+  expectTitles,
+  expectToRun,
+  graphWithNote,
+  isLive,
+  readGraph,
+} from "./support/documents";
 import { examplePath, expect, test } from "./support/test";
 
 const FIRST_EXAMPLE = () => readGraph(examplePath("swirled-square")).title!;
@@ -30,7 +38,10 @@ test("a file from a newer version is refused with the reason and left alone", as
   expect(readFileSync(path, "utf8")).toBe('{ "format": 99 }');
 });
 
-test("a dropped graph opens after asking about changes, and the last one is in the recent files", async ({ launch, folder }) => {
+test("a dropped graph opens after asking about changes, and the last one is in the recent files", async ({
+  launch,
+  folder,
+}) => {
   const app = await launch({ document: graphWithNote("first words") });
   writeFileSync(join(folder, "Other.QGRAPH"), JSON.stringify(graphWithNote("other words")));
   await addNote(app);
@@ -42,9 +53,16 @@ test("a dropped graph opens after asking about changes, and the last one is in t
   await expectTitles(app, "graph");
 });
 
-test("an exported PNG, dropped on the window, opens as the graph that made it", async ({ launch, folder }) => {
+test("an exported PNG, dropped on the window, opens as the graph that made it", async ({
+  launch,
+  folder,
+}) => {
   const picture = join(folder, "made.png");
-  const run = spawn(process.execPath, [join(root, "out/main/cli.js"), "run", examplePath("gradient"), "--size", "64x36", "-o", picture], { env: environmentFor(folder) });
+  const run = spawn(
+    process.execPath,
+    [join(root, "out/main/cli.js"), "run", examplePath("gradient"), "--size", "64x36", "-o", picture],
+    { env: environmentFor(folder) },
+  );
   expect((await once(run, "exit"))[0]).toBe(0);
   const app = await launch({ document: graphWithNote("mine") });
   await app.clickMenu("file.save");
@@ -52,7 +70,9 @@ test("an exported PNG, dropped on the window, opens as the graph that made it", 
   await expectTitles(app, "made");
   await app.clickMenu("file.save");
   await app.answerDialog(join(folder, "made.qgraph"));
-  await expect.poll(() => readGraph(join(folder, "made.qgraph")).nodes).toEqual(readGraph(examplePath("gradient")).nodes);
+  await expect
+    .poll(() => readGraph(join(folder, "made.qgraph")).nodes)
+    .toEqual(readGraph(examplePath("gradient")).nodes);
 });
 
 test("`quibble FILE` adds a window to the running app, once", async ({ launch, folder }) => {
@@ -69,8 +89,12 @@ test("`quibble FILE` adds a window to the running app, once", async ({ launch, f
 test("the window's size and the theme are kept", async ({ launch }) => {
   const first = await launch({ document: graphWithNote("mine") });
   await first.clickMenu("view.theme-light");
-  await first.electron.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.setContentSize(1300, 740));
-  await first.page.waitForFunction(() => innerWidth === 1300 && matchMedia("(prefers-color-scheme: light)").matches);
+  await first.electron.evaluate(({ BrowserWindow }) =>
+    BrowserWindow.getAllWindows()[0]!.setContentSize(1300, 740),
+  );
+  await first.page.waitForFunction(
+    () => innerWidth === 1300 && matchMedia("(prefers-color-scheme: light)").matches,
+  );
   await first.clickMenu("file.close");
   await first.exited();
 
@@ -91,6 +115,8 @@ test("a saved group and a new scribble reach the page's library", async ({ launc
   const library = join(folder, "config", "quibble", "scribbles");
   writeFileSync(join(library, "mine.qbl"), "@verse idle() {}");
   await expect.poll(() => seen.evaluate(({ paths }) => paths)).toEqual([join(library, "mine.qbl")]);
-  await page.evaluate(() => window.quibble.saveGroup("pair", { label: "Pair", inputs: [], outputs: [], nodes: {} }));
+  await page.evaluate(() =>
+    window.quibble.saveGroup("pair", { label: "Pair", inputs: [], outputs: [], nodes: {} }),
+  );
   await expect.poll(() => seen.evaluate(({ paths }) => paths)).toContain(join(library, "pair.qgroup"));
 });

@@ -3,12 +3,22 @@ import { join } from "node:path";
 import { PNG } from "pngjs";
 import { newDocument } from "#shared/graph/file/new-document";
 import type { GraphDocument } from "#shared/graph/schema";
-import { addNote, expectTitles, expectToRun, graphWithNote, readGraph, recoveryCopies } from "./support/documents";
+import {
+  addNote,
+  expectTitles,
+  expectToRun,
+  graphWithNote,
+  readGraph,
+  recoveryCopies,
+} from "./support/documents";
 import { expect, test } from "./support/test";
 
 const nodeCount = (path: string) => Object.keys(readGraph(path).nodes).length;
 
-test("closing asks about unsaved changes, and Cancel and Save do what they say", async ({ launch, folder }) => {
+test("closing asks about unsaved changes, and Cancel and Save do what they say", async ({
+  launch,
+  folder,
+}) => {
   const app = await launch({ document: graphWithNote("mine") });
   await addNote(app);
   await expectTitles(app, "• graph");
@@ -53,7 +63,11 @@ test("after a kill, each document comes back with its own edits", async ({ launc
 
   const app = await launch();
   await expectTitles(app, "• graph", "• Untitled");
-  expect(recoveryCopies(app).map(({ nodes }) => Object.keys(nodes).length).sort()).toEqual([1, 2]);
+  expect(
+    recoveryCopies(app)
+      .map(({ nodes }) => Object.keys(nodes).length)
+      .sort(),
+  ).toEqual([1, 2]);
   expect(nodeCount(join(folder, "graph.qgraph"))).toBe(1);
 });
 
@@ -70,7 +84,10 @@ test("logging out asks nothing and loses nothing", async ({ launch, folder }) =>
   expect(nodeCount(join(folder, "graph.qgraph"))).toBe(2);
 });
 
-test("a file changed by another program is neither missed nor silently replaced", async ({ launch, folder }) => {
+test("a file changed by another program is neither missed nor silently replaced", async ({
+  launch,
+  folder,
+}) => {
   const app = await launch({ document: graphWithNote("mine") });
   const path = join(folder, "graph.qgraph");
   await addNote(app);
@@ -103,7 +120,10 @@ test("a save that fails says why, and the window stays open with its edits", asy
   expect(nodeCount(join(folder, "safe.qgraph"))).toBe(2);
 });
 
-test("Save as keeps a photo within reach, and opening writes nothing beside a document", async ({ launch, folder }) => {
+test("Save as keeps a photo within reach, and opening writes nothing beside a document", async ({
+  launch,
+  folder,
+}) => {
   const [home, away] = [join(folder, "héme one"), join(folder, "away")];
   for (const directory of [home, away]) mkdirSync(directory);
   writeFileSync(join(home, "photo.png"), PNG.sync.write(new PNG({ width: 8, height: 8 })));

@@ -15,7 +15,12 @@ test("the page is sandboxed and isolated, with no Node, no eval and no permissio
     const contents = BrowserWindow.getAllWindows()[0]!.webContents;
     return Reflect.get(contents, "getLastWebPreferences").call(contents);
   });
-  expect(preferences).toMatchObject({ sandbox: true, contextIsolation: true, nodeIntegration: false, webSecurity: true });
+  expect(preferences).toMatchObject({
+    sandbox: true,
+    contextIsolation: true,
+    nodeIntegration: false,
+    webSecurity: true,
+  });
   const found = await page.evaluate(async () => {
     const violation = new Promise((resolve) => {
       document.addEventListener("securitypolicyviolation", (event) => resolve(event.originalPolicy));
@@ -27,20 +32,35 @@ test("the page is sandboxed and isolated, with no Node, no eval and no permissio
       notifications: await Notification.requestPermission(),
     };
   });
-  expect(found).toEqual({ globals: [], notifications: "denied", policy: expect.stringMatching(/^default-src 'none'; script-src 'self';/) });
+  expect(found).toEqual({
+    globals: [],
+    notifications: "denied",
+    policy: expect.stringMatching(/^default-src 'none'; script-src 'self';/),
+  });
 });
 
 test("the page reaches no server, opens no window and goes nowhere", async ({ launch }) => {
   let connectionCount = 0;
-  const server = createServer((_request, response) => response.end()).on("connection", () => connectionCount++);
+  const server = createServer((_request, response) => response.end()).on(
+    "connection",
+    () => connectionCount++,
+  );
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
   const app = await launch({ document: graphWithNote("mine") });
   const home = app.page.url();
 
   const results = await app.page.evaluate(async (url) => {
-    const refused = (work: Promise<unknown>) => work.then(() => false, () => true);
-    const results = [await refused(fetch(url)), await refused(Object.assign(new Image(), { src: url }).decode()), window.open(url) === null];
+    const refused = (work: Promise<unknown>) =>
+      work.then(
+        () => false,
+        () => true,
+      );
+    const results = [
+      await refused(fetch(url)),
+      await refused(Object.assign(new Image(), { src: url }).decode()),
+      window.open(url) === null,
+    ];
     location.href = url;
     return results;
   }, url);
@@ -51,7 +71,10 @@ test("the page reaches no server, opens no window and goes nowhere", async ({ la
   server.close();
 });
 
-test("calls with bad arguments, or for files that the user never chose, are refused", async ({ launch, folder }) => {
+test("calls with bad arguments, or for files that the user never chose, are refused", async ({
+  launch,
+  folder,
+}) => {
   const photo = join(folder, "photo.png");
   writeFileSync(photo, PNG.sync.write(new PNG({ width: 8, height: 8 })));
   writeFileSync(join(folder, "other.qgraph"), JSON.stringify(graphWithNote("other")));
@@ -59,12 +82,21 @@ test("calls with bad arguments, or for files that the user never chose, are refu
   const { page } = app;
   await expect(page.evaluate(() => window.quibble.save({ nodes: 1 } as never))).rejects.toThrow("invalid");
   const group = { label: "", inputs: [], outputs: [], nodes: {} };
-  await expect(page.evaluate((group) => window.quibble.saveGroup("../out", group), group)).rejects.toThrow("invalid");
-  const opened = await page.evaluate(async (path) => {
-    const { openRecent, openExample, dropFile } = window.quibble;
-    const outcomes = [await openRecent(path), await openExample(path), await dropFile(new File([], path), "open")];
-    return outcomes.map(({ status }) => status);
-  }, join(folder, "other.qgraph"));
+  await expect(page.evaluate((group) => window.quibble.saveGroup("../out", group), group)).rejects.toThrow(
+    "invalid",
+  );
+  const opened = await page.evaluate(
+    async (path) => {
+      const { openRecent, openExample, dropFile } = window.quibble;
+      const outcomes = [
+        await openRecent(path),
+        await openExample(path),
+        await dropFile(new File([], path), "open"),
+      ];
+      return outcomes.map(({ status }) => status);
+    },
+    join(folder, "other.qgraph"),
+  );
   expect(opened).toEqual(["failed", "failed", "failed"]);
 
   const document: GraphDocument = {
@@ -75,7 +107,8 @@ test("calls with bad arguments, or for files that the user never chose, are refu
     },
   };
   const request = { document, size: { width: 8, height: 8 }, frames: { first: 0, last: 0 } };
-  const render = () => page.evaluate(async (request) => (await window.quibble.renderPicture(request)).status, request);
+  const render = () =>
+    page.evaluate(async (request) => (await window.quibble.renderPicture(request)).status, request);
   expect(await render()).toBe("failed");
   await Promise.all([page.evaluate(() => window.quibble.chooseFile("photo")), app.answerDialog(photo)]);
   expect(await render()).toBe("done");
@@ -96,7 +129,9 @@ test("a graph that brings its own code runs only once the user agrees", async ({
   const document = { ...readGraph(examplePath("gradient")), scribbles: { "theirs.qbl": "@verse idle() {}" } };
   const first = await launch({ document });
   const request = { document, size: { width: 8, height: 8 }, frames: { first: 0, last: 0 } };
-  expect(await first.page.evaluate((request) => window.quibble.renderPicture(request), request)).toMatchObject({
+  expect(
+    await first.page.evaluate((request) => window.quibble.renderPicture(request), request),
+  ).toMatchObject({
     message: expect.stringContaining("code of its own"),
   });
   expect((await runNow(first)).report).toBeUndefined();

@@ -60,6 +60,10 @@ export async function dropFiles({ page }: App, files: string[]) {
   const devTools = await page.context().newCDPSession(page);
   const at = await page.evaluate(() => ({ x: innerWidth / 2, y: innerHeight / 2 }));
   for (const type of ["dragEnter", "dragOver", "drop"] as const) {
-    await devTools.send("Input.dispatchDragEvent", { type, ...at, data: { items: [], files, dragOperationsMask: 1 } });
+    await devTools.send("Input.dispatchDragEvent", {
+      type,
+      ...at,
+      data: { items: [], files, dragOperationsMask: 1 },
+    });
   }
 }
