@@ -59,7 +59,9 @@ const operations: CodecOperations = {
   },
 
   encode({ bytes, shape: [width = 1, height = 1] }, format, quality): Uint8Array {
-    const image = vips.Image.newFromMemory(bytes, width, height, 4, vips.BandFormat.uchar).copy({ interpretation: "srgb" });
+    const image = vips.Image.newFromMemory(bytes, width, height, 4, vips.BandFormat.uchar).copy({
+      interpretation: "srgb",
+    });
     const keep = "none";
     if (format === "jpeg") return image.flatten({ background: [255] }).jpegsaveBuffer({ Q: quality, keep });
     if (format === "gif") return image.gifsaveBuffer({ effort: 1, keep });

@@ -81,7 +81,12 @@ function bindArray(parameter: KernelParameter, type: Pointer, context: BindingCo
   return { byteLength: array.byteLength, load: async () => array.bytes(), array };
 }
 
-function bindPixels(parameter: KernelParameter, type: Pointer, format: PixelFormat, context: BindingContext): BoundBuffer {
+function bindPixels(
+  parameter: KernelParameter,
+  type: Pointer,
+  format: PixelFormat,
+  context: BindingContext,
+): BoundBuffer {
   const { name } = parameter;
   const { values } = context;
   const photo = context.photos.get(name);
@@ -101,7 +106,8 @@ function bindPixels(parameter: KernelParameter, type: Pointer, format: PixelForm
   }
   return {
     byteLength,
-    load: async () => (photo ? pixelsFromPicture(await loadPicture(photo), format) : new Uint8Array(byteLength)),
+    load: async () =>
+      photo ? pixelsFromPicture(await loadPicture(photo), format) : new Uint8Array(byteLength),
     ...given,
     toPicture: type.isConst ? undefined : (bytes) => pictureFromPixels(bytes, format, size),
   };
@@ -110,11 +116,15 @@ function bindPixels(parameter: KernelParameter, type: Pointer, format: PixelForm
 function bindImage(parameter: KernelParameter, type: Image, context: BindingContext): BoundBuffer {
   const { name } = parameter;
   if (type.name !== "image2d_t") {
-    fail("unsupported-type", `"${name}" is an ${type.name}, but only an image2d_t can be made from a picture.`);
+    fail(
+      "unsupported-type",
+      `"${name}" is an ${type.name}, but only an image2d_t can be made from a picture.`,
+    );
   }
   const photo = context.photos.get(name);
   const isWritten = type.access !== "read_only";
-  if (!photo && context.values.has(name)) refuseValue(name, "the path of a picture", context.values.get(name));
+  if (!photo && context.values.has(name))
+    refuseValue(name, "the path of a picture", context.values.get(name));
   if (!photo && !isWritten) missing(parameter, `For example: --arg ${name}=photo.png`);
   const { width, height } = photo ? sizeOf(photo) : sizeFor(parameter, context);
   const isDeep = photo?.format === "srgb16" && !isWritten;
@@ -162,6 +172,8 @@ export function bindParameter(parameter: KernelParameter, context: BindingContex
     });
   }
   const isSupplied = isCamera(parameter) && !context.values.has(name);
-  const value = isSupplied ? cameraFor(sizeFor(parameter, context)) : valueOf(parameter, context, exampleOf(layout));
+  const value = isSupplied
+    ? cameraFor(sizeFor(parameter, context))
+    : valueOf(parameter, context, exampleOf(layout));
   return { kind: "bytes", bytes: [...encodeValue(layout, value, name)] };
 }

@@ -35,7 +35,13 @@ export function layoutOf(type: DataType, owner: string): Layout {
     case "array": {
       const element = layoutOf(type.element, owner);
       const { length } = type;
-      return { kind: "list", element, length, byteLength: element.byteLength * length, alignment: element.alignment };
+      return {
+        kind: "list",
+        element,
+        length,
+        byteLength: element.byteLength * length,
+        alignment: element.alignment,
+      };
     }
     case "struct":
     case "union": {

@@ -45,7 +45,13 @@ export function toEightBits(picture: Picture): Uint8Array {
   return new Uint8Array(channelsOf(picture).map((channel) => Math.round(channel / 257)));
 }
 
-function copyChannels(from: Uint8Array, fromStride: number, to: Uint8Array, toStride: number, hasAlpha: boolean): void {
+function copyChannels(
+  from: Uint8Array,
+  fromStride: number,
+  to: Uint8Array,
+  toStride: number,
+  hasAlpha: boolean,
+): void {
   for (let source = 0, target = 0; target < to.length; source += fromStride, target += toStride) {
     to[target] = from[source] as number;
     to[target + 1] = from[source + 1] as number;
@@ -62,7 +68,11 @@ export function pixelsFromPicture(picture: Picture, { byteLength, hasAlpha }: Pi
   return pixels;
 }
 
-export function pictureFromPixels(pixels: Uint8Array, { byteLength, hasAlpha }: PixelFormat, { width, height }: Size): Picture {
+export function pictureFromPixels(
+  pixels: Uint8Array,
+  { byteLength, hasAlpha }: PixelFormat,
+  { width, height }: Size,
+): Picture {
   const bytes = new Uint8Array(width * height * 4).fill(255);
   copyChannels(pixels, byteLength, bytes, 4, hasAlpha);
   return { format: "srgb8", shape: [width, height], bytes };

@@ -60,7 +60,9 @@ function checkNames(kernels: Kernel[], given: string[]): void {
   if (unknown === undefined) return;
   const poems = kernels.map(({ name }) => `"${name}"`).join(" or ");
   fail("unknown-argument", `There is no parameter "${unknown}" in poem ${poems}.`, {
-    hint: didYouMean(unknown, names) ?? (names.length > 0 ? `The parameters are ${names.join(", ")}.` : undefined),
+    hint:
+      didYouMean(unknown, names) ??
+      (names.length > 0 ? `The parameters are ${names.join(", ")}.` : undefined),
   });
 }
 
@@ -68,7 +70,8 @@ function checkNames(kernels: Kernel[], given: string[]): void {
 function checkSharing(kernels: Kernel[]): void {
   const seen = new Map<string, string>();
   for (const { name, type } of kernels.flatMap(({ parameters }) => parameters)) {
-    const contents = type.kind === "pointer" ? JSON.stringify(type.target) : type.kind === "image" && type.name;
+    const contents =
+      type.kind === "pointer" ? JSON.stringify(type.target) : type.kind === "image" && type.name;
     if (!contents) continue;
     if ((seen.get(name) ?? contents) !== contents) {
       fail("bad-argument", `The poems give "${name}" different types, so they cannot share it.`);
@@ -88,7 +91,9 @@ async function openPhotos(kernels: Kernel[], values: Map<string, unknown>): Prom
 
 function defaultGlobal(kernel: Kernel, code: string, { size, buffers }: BindingContext): number[] {
   if (size) {
-    const usesLibrary = kernel.parameters.some((parameter) => pixelFormatOf(parameter) || isCamera(parameter));
+    const usesLibrary = kernel.parameters.some(
+      (parameter) => pixelFormatOf(parameter) || isCamera(parameter),
+    );
     const usesRows = !usesLibrary && /\bget_global_id\s*\(\s*1\s*\)/.test(code);
     return usesRows ? [size.width, size.height] : [size.width * size.height];
   }
@@ -115,7 +120,9 @@ function bindAll(kernel: Kernel, program: CompiledProgram, context: BindingConte
   const faults: Diagnostic[] = [];
   const failed: string[] = [];
   const bound = kernel.parameters.flatMap((parameter) => {
-    const isEcho = failed.some((name) => /^_(color_type|width|height)$/.test(parameter.name.replace(name, "")));
+    const isEcho = failed.some((name) =>
+      /^_(color_type|width|height)$/.test(parameter.name.replace(name, "")),
+    );
     try {
       return isEcho ? [] : [bindParameter(parameter, context)];
     } catch (error) {
@@ -130,7 +137,11 @@ function bindAll(kernel: Kernel, program: CompiledProgram, context: BindingConte
 }
 
 /** `file` is the path of the scribble that `program` was compiled from. */
-export async function planScribble(program: CompiledProgram, file: string, call: ScribbleCall): Promise<ScribblePlan> {
+export async function planScribble(
+  program: CompiledProgram,
+  file: string,
+  call: ScribbleCall,
+): Promise<ScribblePlan> {
   const kernels = chooseKernels(program, file, call.poems);
   const values = new Map(Object.entries(call.args ?? {}));
   checkNames(kernels, [...values.keys()]);
@@ -141,7 +152,10 @@ export async function planScribble(program: CompiledProgram, file: string, call:
   for (const parameter of kernels.flatMap(({ parameters }) => parameters).filter(pixelFormatOf)) {
     const photo = photos.get(parameter.name);
     if (photo && size && formatSize(sizeOf(photo)) !== formatSize(size)) {
-      fail("bad-argument", `"${parameter.name}" is ${formatSize(sizeOf(photo))}, but the run is ${formatSize(size)}.`);
+      fail(
+        "bad-argument",
+        `"${parameter.name}" is ${formatSize(sizeOf(photo))}, but the run is ${formatSize(size)}.`,
+      );
     }
   }
 
@@ -151,13 +165,23 @@ export async function planScribble(program: CompiledProgram, file: string, call:
     const global = call.global ?? defaultGlobal(kernel, program.code, context);
     const { local } = call;
     checkShape(global, local);
-    return { kind: "launch", program: "main", kernel: kernel.name, arguments: bound, global, local, exactLocal: Boolean(local) };
+    return {
+      kind: "launch",
+      program: "main",
+      kernel: kernel.name,
+      arguments: bound,
+      global,
+      local,
+      exactLocal: Boolean(local),
+    };
   });
 
   const buffers = [...context.buffers];
   const plan: RunPlan = {
     programs: { main: { source: program.code, defines: {}, flags: [] } },
-    buffers: Object.fromEntries(buffers.map(([name, { byteLength, image }]) => [name, { byteLength, image, input: name }])),
+    buffers: Object.fromEntries(
+      buffers.map(([name, { byteLength, image }]) => [name, { byteLength, image, input: name }]),
+    ),
     tasks: [{ reads: [], writes: [...context.buffers.keys()], steps }],
     outputs: buffers
       .filter(([, { array, toPicture }]) => array || toPicture)

@@ -20,16 +20,30 @@ const WORDS = new Map<string, Partial<Sampler>>([
 function wordsOf(value: unknown): unknown[] {
   if (typeof value === "string") return value.split(/[\s,|]+/).filter(Boolean);
   if (!isObject(value)) return [value];
-  return Object.entries(value).map(([key, word]) => (key === "normalized" ? `normalized-coords-${word}` : word));
+  return Object.entries(value).map(([key, word]) =>
+    key === "normalized" ? `normalized-coords-${word}` : word,
+  );
 }
 
 /** From words such as `linear,repeat,normalized`, or an object. What is not said is `nearest,clamp-to-edge`. */
 export function parseSampler(name: string, value: unknown = ""): Sampler {
-  const sampler: Sampler = { kind: "sampler", normalized: false, addressing: "clamp-to-edge", filter: "nearest" };
+  const sampler: Sampler = {
+    kind: "sampler",
+    normalized: false,
+    addressing: "clamp-to-edge",
+    filter: "nearest",
+  };
   for (const word of wordsOf(value)) {
-    const plain = String(word).toLowerCase().replace(/^clk_(address_|filter_)?/, "").replaceAll("_", "-");
-    const choices = "nearest or linear; none, clamp, clamp-to-edge, repeat or mirrored-repeat; and normalized";
-    Object.assign(sampler, WORDS.get(plain) ?? refuseValue(name, "a sampler", value, `Join with commas: ${choices}.`));
+    const plain = String(word)
+      .toLowerCase()
+      .replace(/^clk_(address_|filter_)?/, "")
+      .replaceAll("_", "-");
+    const choices =
+      "nearest or linear; none, clamp, clamp-to-edge, repeat or mirrored-repeat; and normalized";
+    Object.assign(
+      sampler,
+      WORDS.get(plain) ?? refuseValue(name, "a sampler", value, `Join with commas: ${choices}.`),
+    );
   }
   if (sampler.addressing.endsWith("repeat") && !sampler.normalized) {
     refuseValue(name, "a sampler", value, 'Repeating needs coordinates from 0 to 1: add "normalized".');

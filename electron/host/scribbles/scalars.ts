@@ -97,6 +97,22 @@ export const SCALARS: ReadonlyMap<string, ScalarCodec> = new Map([
   ["long", integer(8, true)],
   ["ulong", integer(8, false)],
   ["half", floating(2, 65504, getFloat16, setFloat16)],
-  ["float", floating(4, 3.4e38, (view, ...rest) => view.getFloat32(...rest), (view, ...rest) => view.setFloat32(...rest))],
-  ["double", floating(8, Number.MAX_VALUE, (view, ...rest) => view.getFloat64(...rest), (view, ...rest) => view.setFloat64(...rest))],
+  [
+    "float",
+    floating(
+      4,
+      3.4e38,
+      (view, ...rest) => view.getFloat32(...rest),
+      (view, ...rest) => view.setFloat32(...rest),
+    ),
+  ],
+  [
+    "double",
+    floating(
+      8,
+      Number.MAX_VALUE,
+      (view, ...rest) => view.getFloat64(...rest),
+      (view, ...rest) => view.setFloat64(...rest),
+    ),
+  ],
 ]);

@@ -14,7 +14,11 @@ export function refuseValue(place: string, expectation: string, value: unknown, 
 }
 
 /** Pairs each field that the value sets with its part of the value. */
-function fieldValues(layout: Layout & { fields: FieldLayout[] }, value: unknown, place: string): [FieldLayout, unknown][] {
+function fieldValues(
+  layout: Layout & { fields: FieldLayout[] },
+  value: unknown,
+  place: string,
+): [FieldLayout, unknown][] {
   const names = layout.fields.map(({ name }) => name);
   const isUnion = layout.kind === "union";
   const wanted = isUnion ? 1 : names.length;
@@ -32,7 +36,9 @@ function fieldValues(layout: Layout & { fields: FieldLayout[] }, value: unknown,
     });
   }
   if (Object.keys(value).length !== wanted) refuseValue(place, expectation, value);
-  return layout.fields.filter(({ name }) => Object.hasOwn(value, name)).map((field) => [field, value[field.name]]);
+  return layout.fields
+    .filter(({ name }) => Object.hasOwn(value, name))
+    .map((field) => [field, value[field.name]]);
 }
 
 function write(view: DataView, at: number, layout: Layout, value: unknown, place: string): void {
@@ -57,11 +63,15 @@ function read(view: DataView, at: number, layout: Layout, like: unknown): unknow
   const part = (key: string | number): unknown => (like as Record<string, unknown> | undefined)?.[key];
   if (layout.kind === "list") {
     const { element, length } = layout;
-    return Array.from({ length }, (_, index) => read(view, at + index * element.byteLength, element, part(index)));
+    return Array.from({ length }, (_, index) =>
+      read(view, at + index * element.byteLength, element, part(index)),
+    );
   }
   const { fields } = layout;
   if (Array.isArray(like)) {
-    return fields.slice(0, like.length).map((field, index) => read(view, at + field.offset, field.layout, part(index)));
+    return fields
+      .slice(0, like.length)
+      .map((field, index) => read(view, at + field.offset, field.layout, part(index)));
   }
   return Object.fromEntries(
     fields.map(({ name, offset, layout: inner }) => [name, read(view, at + offset, inner, part(name))]),
@@ -86,34 +96,54 @@ export interface EncodedBuffer {
 function groupComponents(element: Layout, items: unknown[], name: string): unknown[] {
   if (element.kind !== "list" || element.element.kind !== "scalar" || items.some(Array.isArray)) return items;
   const { length } = element;
-  if (items.length % length !== 0) refuseValue(name, `arrays of ${length}, or a multiple of ${length} numbers`, items);
-  return Array.from({ length: items.length / length }, (_, index) => items.slice(index * length, (index + 1) * length));
+  if (items.length % length !== 0)
+    refuseValue(name, `arrays of ${length}, or a multiple of ${length} numbers`, items);
+  return Array.from({ length: items.length / length }, (_, index) =>
+    items.slice(index * length, (index + 1) * length),
+  );
+}
+
+function listOf(element: Layout, length: number): Layout {
+  return {
+    kind: "list",
+    element,
+    length,
+    byteLength: length * element.byteLength,
+    alignment: element.alignment,
+  };
+}
+
+export function decodeBuffer(
+  element: Layout,
+  length: number,
+  bytes: Uint8Array,
+  like?: unknown[],
+): unknown[] {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  return read(view, 0, listOf(element, length), like) as unknown[];
 }
 
 /** `value` is an array of elements, or `{"zeros": length}`. */
 export function encodeBuffer(element: Layout, value: unknown, name: string): EncodedBuffer {
-  const list = (length: number): Layout => {
-    return { kind: "list", element, length, byteLength: length * element.byteLength, alignment: element.alignment };
-  };
-  const decode = (bytes: Uint8Array, layout: Layout, like?: unknown): unknown[] =>
-    read(new DataView(bytes.buffer, bytes.byteOffset, bytes.length), 0, layout, like) as unknown[];
-
   if (Array.isArray(value)) {
     const items = groupComponents(element, value, name);
-    const layout = list(items.length);
-    const encoded = encodeValue(layout, items, name);
+    const encoded = encodeValue(listOf(element, items.length), items, name);
     return {
       length: items.length,
-      byteLength: layout.byteLength,
+      byteLength: encoded.length,
       bytes: () => encoded,
-      decode: (bytes) => decode(bytes, layout, items).flat(items === value ? 0 : 1),
+      decode: (bytes) => decodeBuffer(element, items.length, bytes, items).flat(items === value ? 0 : 1),
     };
   }
   const length = isObject(value) && Object.keys(value).length === 1 ? value.zeros : undefined;
   if (typeof length !== "number" || !Number.isSafeInteger(length) || length < 0) {
     return refuseValue(name, "an array", value, 'For a buffer of 100 zeros, give {"zeros": 100}.');
   }
-  const layout = list(length);
-  const { byteLength } = layout;
-  return { length, byteLength, bytes: () => new Uint8Array(byteLength), decode: (bytes) => decode(bytes, layout) };
+  const byteLength = length * element.byteLength;
+  return {
+    length,
+    byteLength,
+    bytes: () => new Uint8Array(byteLength),
+    decode: (bytes) => decodeBuffer(element, length, bytes),
+  };
 }

@@ -1,0 +1,40 @@
+import { extname } from "node:path";
+import { EXTENSIONS } from "../../host/media/formats";
+import { WrongCall } from "../exit";
+import { isGraphFile } from "../files";
+import type { RunOptions } from "../options";
+import { withEngine } from "../session";
+
+const SCRIBBLE_OPTIONS = ["poem", "global", "local", "arg"] as const;
+const GRAPH_OPTIONS = ["set", "frames", "resume", "depth"] as const;
+
+function checkCall(file: string, options: RunOptions): void {
+  const isGraph = isGraphFile(file);
+  const misplaced = (isGraph ? SCRIBBLE_OPTIONS : GRAPH_OPTIONS).find((name) => options[name] !== undefined);
+  if (misplaced) {
+    const [kind, other] = isGraph ? ["graph", "scribble"] : ["scribble", "graph"];
+    const hint = { arg: "Set a graph's controls with --set.", set: "Give a poem's arguments with --arg." }[
+      misplaced as string
+    ];
+    throw new WrongCall(`--${misplaced} is for ${other}s, and ${file} is a ${kind}.`, hint);
+  }
+  const { output } = options;
+  if (output === undefined) {
+    if (options.resume) throw new WrongCall("--resume needs -o, to know which frames are written.");
+    return;
+  }
+  const extensions = EXTENSIONS.filter((extension) => isGraph || !/mp4|webm/.test(extension));
+  if (!extensions.includes(extname(output).toLowerCase())) {
+    throw new WrongCall(`Cannot write ${output}: its name must end in one of ${extensions.join(", ")}.`);
+  }
+}
+
+export async function run(file: string, options: RunOptions): Promise<void> {
+  checkCall(file, options);
+  await withEngine(options.timeout, async (session) => {
+    const runFile = isGraphFile(file)
+      ? (await import("./run-graph")).runGraph
+      : (await import("./run-scribble")).runScribbleFile;
+    await runFile(session, file, options);
+  });
+}

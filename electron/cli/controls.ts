@@ -1,0 +1,147 @@
+import { resolve } from "node:path";
+import { fromHex } from "#shared/graph/hex-color";
+import type { GraphDocument, GraphNode, SocketSpec, Value } from "#shared/graph/schema";
+import { DEFAULT_CONTROL_SOCKET } from "#shared/graph/shape";
+import { MAX_CURVE_POINTS, MAX_RAMP_STOPS, TYPE_PHRASES } from "#shared/graph/socket-types";
+import { parseTypedNumber } from "#shared/graph/typed-number";
+import { fail } from "#shared/protocol/diagnostic-error";
+import { didYouMean } from "#shared/scribble/reporter";
+import type { Assignment } from "./options";
+
+/** Thrown inside this file with what to try. */
+class Unreadable extends Error {}
+
+function refuse(hint: string): never {
+  throw new Unreadable(hint);
+}
+
+const quoted = (names: readonly string[]): string => names.map((name) => `"${name}"`).join(", ");
+const loosely = (name: string): string =>
+  name
+    .normalize()
+    .toLowerCase()
+    .replace(/[\s_-]+/g, "");
+
+/** The name as written, else the only one that differs from it in case, spaces or dashes. */
+function match(name: string, names: readonly string[]): string | undefined {
+  const near = names.filter((other) => loosely(other) === loosely(name));
+  return near.includes(name) ? name : near.length === 1 ? near[0] : undefined;
+}
+
+function readNumber(text: string): number {
+  const typed = parseTypedNumber(text);
+  return "value" in typed ? typed.value : refuse(typed.error);
+}
+
+/** With semicolons or spaces between the numbers, commas are free to be decimal ones. */
+function readNumbers(text: string): number[] {
+  const inner = text.replace(/^[[(](.*)[\])]$/s, "$1").trim();
+  const separator = [/;/, /,\s+|\s+,/, /\s+/].find((pattern) => pattern.test(inner)) ?? /,/;
+  return inner.split(separator).map(readNumber);
+}
+
+function readInteger(text: string, { options }: SocketSpec): number {
+  if (options) {
+    const index = options.indexOf(
+      match(text, options) ?? ((/^\d+$/.test(text) && options[Number(text)]) as string),
+    );
+    return index >= 0 ? index : refuse(didYouMean(text, options) ?? `Its options are ${quoted(options)}.`);
+  }
+  const number = readNumber(text);
+  return number === (number | 0) ? number : refuse("Give one without a fraction, within ±2147483647.");
+}
+
+function readColor(text: string): number[] {
+  const hex = fromHex(text);
+  if (hex) return hex;
+  const channels = /^[\d[(.]/.test(text) ? readNumbers(text) : [];
+  const isColor =
+    [3, 4].includes(channels.length) && channels.every((channel) => channel >= 0 && channel <= 1);
+  return isColor
+    ? [...channels, 1].slice(0, 4)
+    : refuse('Write it as "#ff8800", or as 1,0.5,0 with each from 0 to 1.');
+}
+
+/** Colours, evenly spread. */
+function readRamp(text: string): number[] {
+  const colors = text.split(/[\s,;]+/).map(fromHex);
+  if (colors.length < 2 || colors.length > MAX_RAMP_STOPS || colors.includes(undefined)) {
+    refuse(`Give 2 to ${MAX_RAMP_STOPS} colours, such as "#000000,#ff8800,#ffffff".`);
+  }
+  return colors.flatMap((color = [], index) => [index / (colors.length - 1), ...color]);
+}
+
+function readCurve(text: string): number[] {
+  const numbers = readNumbers(text);
+  const isSorted = numbers.every((x, index) => index % 2 === 1 || x >= (numbers[index - 2] ?? x));
+  const isCurve = isSorted && numbers.length % 2 === 0 && numbers.length <= 2 * MAX_CURVE_POINTS;
+  return isCurve
+    ? numbers
+    : refuse(`Give x and y of up to ${MAX_CURVE_POINTS} points, left to right: 0,0,0.5,0.8,1,1.`);
+}
+
+function readValue(written: string, socket: SocketSpec): Value {
+  const text = written.trim();
+  switch (socket.type) {
+    case "text":
+      return written;
+    case "file":
+      return written && resolve(written);
+    case "integer":
+      return readInteger(text, socket);
+    case "toggle":
+      if (/^(true|yes|on|1)$/i.test(text)) return true;
+      return /^(false|no|off|0)$/i.test(text) ? false : refuse("Give on or off.");
+    case "point":
+    case "vector": {
+      const example = socket.type === "point" ? ["0.5", "-1"] : ["0.5", "-1", "2"];
+      const numbers = readNumbers(text);
+      if (numbers.length === example.length) return numbers;
+      return refuse(
+        `Write it as ${example.join(",")}, or with decimal commas as "${example.join(";").replace(".", ",")}".`,
+      );
+    }
+    case "color":
+      return readColor(text);
+    case "ramp":
+      return readRamp(text);
+    case "curve":
+      return readCurve(text);
+    default:
+      return readNumber(text);
+  }
+}
+
+/** The value takes the place of any keyframes or wire. */
+function withValue(node: GraphNode, name: string, text: string): GraphNode {
+  const socket = node.sockets?.[0] ?? DEFAULT_CONTROL_SOCKET;
+  try {
+    const { keyframes: _keyframes, wires: _wires, ...rest } = node;
+    return { ...rest, values: { value: readValue(text, socket) } };
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+    const kind = socket.options ? "one of its options" : TYPE_PHRASES[socket.type];
+    return fail("bad-control-value", `The control "${name}" takes ${kind}, but was given "${text}".`, {
+      hint: error.message,
+    });
+  }
+}
+
+/** Carries out `--set`. Controls go by their labels; files are named from the current folder. */
+export function setControls(document: GraphDocument, assignments: readonly Assignment[]): GraphDocument {
+  const controls = Object.entries(document.nodes).filter(([, { type }]) => type === "@control");
+  const nameOf = (node: GraphNode): string => node.label ?? "Control";
+  const names = [...new Set(controls.map(([, node]) => nameOf(node)))];
+  const nodes = { ...document.nodes };
+  for (const [written, text] of assignments) {
+    const listing =
+      names.length > 0 ? `Its controls are ${quoted(names)}.` : "It has none: add a Control node in the app.";
+    const name =
+      match(written, names) ??
+      fail("unknown-control", `The graph has no control "${written}".`, {
+        hint: didYouMean(written, names) ?? listing,
+      });
+    for (const [id, node] of controls) if (nameOf(node) === name) nodes[id] = withValue(node, name, text);
+  }
+  return { ...document, nodes };
+}
