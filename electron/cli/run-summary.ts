@@ -28,7 +28,6 @@ function describeFiles(files: string[]): string[] {
 /** Gathers the times of one run, or of many frames, and prints them with the results. */
 export class RunSummary {
   private readonly msByPoem = new Map<string, number>();
-  private buildCount = 0;
 
   constructor(
     private readonly device: DeviceInfo,
@@ -36,21 +35,17 @@ export class RunSummary {
   ) {}
 
   /** What kernels printed goes out at once: to standard error if standard output is for JSON. */
-  add({ profile, printed, buildCount }: Pick<RunReport, "profile" | "printed" | "buildCount">): void {
+  add({ profile, printed }: Pick<RunReport, "profile" | "printed">): void {
     for (const { kernel, ms, cached } of profile) {
       this.msByPoem.set(kernel, (this.msByPoem.get(kernel) ?? 0) + (cached ? 0 : ms));
     }
-    this.buildCount += buildCount;
     if (printed) (this.options.json ? process.stderr : process.stdout).write(printed.replace(/\n?$/, "\n"));
   }
 
   print({ values, buffers, files }: Results): void {
     const profile = [...this.msByPoem].map(([poem, ms]) => ({ poem, ms }));
     if (this.options.json) {
-      const { device, buildCount } = this;
-      process.stdout.write(
-        `${stringify({ profile, values, buffers, files, device: device.name, buildCount })}\n`,
-      );
+      process.stdout.write(`${stringify({ profile, values, buffers, files, device: this.device.name })}\n`);
       return;
     }
     const results = Object.entries({ ...values, ...buffers }).map(

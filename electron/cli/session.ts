@@ -1,6 +1,7 @@
+import { fileURLToPath } from "node:url";
 import { DiagnosticError } from "#shared/protocol/diagnostic-error";
 import type { DeviceList } from "#shared/protocol/engine";
-import { spawnNodeEngine } from "../host/engine/node-process";
+import { nodeProcess } from "../host/engine/node-process";
 import { createEngine } from "../host/engine/supervisor";
 import type { Engine } from "../host/engine/types";
 import { cacheDirectory } from "../host/paths";
@@ -20,7 +21,8 @@ export async function withEngine(
   timeoutSeconds: number | undefined,
   work: (session: Session) => Promise<void>,
 ): Promise<void> {
-  const engine = createEngine({ spawn: spawnNodeEngine, cacheDirectory: cacheDirectory() });
+  const entry = fileURLToPath(new URL("engine.js", import.meta.url));
+  const engine = createEngine({ spawn: nodeProcess(entry), cacheDirectory: cacheDirectory() });
   const controller = new AbortController();
   const { signal } = controller;
   // Ending the process is the one way to stop a kernel, a build or a driver that hangs while listing.

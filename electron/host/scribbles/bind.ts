@@ -57,7 +57,7 @@ function exampleOf(layout: Layout): unknown {
   return fields.map((field) => exampleOf(field.layout));
 }
 
-function valueOf(parameter: KernelParameter, { values }: BindingContext, example: unknown): unknown {
+function givenValue(parameter: KernelParameter, { values }: BindingContext, example: unknown): unknown {
   if (values.has(parameter.name)) return values.get(parameter.name);
   const option = `${parameter.name}=${JSON.stringify(example)}`;
   return missing(parameter, `For example: --arg ${option.includes("[") ? `'${option}'` : option}`);
@@ -76,7 +76,7 @@ const loadPicture = async (photo: SourceData): Promise<Picture> => ({ ...photo, 
 
 function bindArray(parameter: KernelParameter, type: Pointer, context: BindingContext): BoundBuffer {
   const element = elementOf(parameter.name, type);
-  const value = valueOf(parameter, context, [exampleOf(element), exampleOf(element)]);
+  const value = givenValue(parameter, context, [exampleOf(element), exampleOf(element)]);
   const array = encodeBuffer(element, value, parameter.name);
   return { byteLength: array.byteLength, load: async () => array.bytes(), array };
 }
@@ -143,7 +143,7 @@ function bindImage(parameter: KernelParameter, type: Image, context: BindingCont
 }
 
 function bindLocal(parameter: KernelParameter, type: Pointer, context: BindingContext): KernelArgument {
-  const length = valueOf(parameter, context, 64);
+  const length = givenValue(parameter, context, 64);
   if (typeof length !== "number" || !Number.isSafeInteger(length) || length < 1) {
     refuseValue(parameter.name, "its length in elements, a whole number from 1", length);
   }
@@ -174,6 +174,6 @@ export function bindParameter(parameter: KernelParameter, context: BindingContex
   const isSupplied = isCamera(parameter) && !context.values.has(name);
   const value = isSupplied
     ? cameraFor(sizeFor(parameter, context))
-    : valueOf(parameter, context, exampleOf(layout));
+    : givenValue(parameter, context, exampleOf(layout));
   return { kind: "bytes", bytes: [...encodeValue(layout, value, name)] };
 }
