@@ -31,7 +31,15 @@ function sort(diagnostics: Diagnostic[]): Diagnostic[] {
 /** Turns a scribble, with the files that it includes, into one OpenCL C program. */
 export function compile(entry: SourceFile, options: CompileOptions): CompileResult {
   const reporter = new Reporter();
-  const program = reporter.attempt(() => translate(entry, options, reporter));
+  const program = reporter.attempt(() => {
+    try {
+      return translate(entry, options, reporter);
+    } catch (error) {
+      // Each kind of nesting has its limit, but several at once, or a small stack, can still be too much.
+      if (!(error instanceof RangeError && /call stack/.test(error.message))) throw error;
+      return reporter.fatal("too-deep", { file: entry, start: 0, end: 0 }, "the program nests too deeply");
+    }
+  });
   const diagnostics = sort(reporter.diagnostics);
   return program && reporter.errorCount === 0 ? { program, diagnostics } : { diagnostics };
 }

@@ -45,5 +45,7 @@ export function locate({ file, start, end }: Span): Location {
 /** The text of a line, counted from 1, without its line end. */
 export function lineText(file: SourceFile, line: number): string {
   const starts = lineStartsOf(file);
-  return file.text.slice(starts[line - 1], starts[line]).replace(/\r?\n?$/, "");
+  const next = starts[line];
+  const end = next === undefined ? undefined : next - (file.text.startsWith("\r\n", next - 2) ? 2 : 1);
+  return file.text.slice(starts[line - 1], end);
 }

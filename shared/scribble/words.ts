@@ -74,7 +74,7 @@ export function addressSpace(word: string): AddressSpace | undefined {
 
 const BUILT_IN_VALUES = words("true false NULL NAN INFINITY MAXFLOAT HUGE_VAL HUGE_VALF");
 const BUILT_IN_SHAPES =
-  /^(__|_[A-Z]|cl_|clk_|memory_(order|scope)|atomic_|(intel|amd|arm|nv|qcom|img)_|(CLK?|FLT|DBL|HALF|FP|M|ATOMIC|[SU]?CHAR|U?SHRT|U?INT|U?LONG|POCL|QB)_)|_t$|_(INTEL|AMD|ARM|NV|QCOM|IMG|KHR|EXT)$/;
+  /^(__|_[A-Z]|cl_|clk_|memory_(order|scope)|(CLK?|FLT|DBL|HALF|FP|M|ATOMIC|[SU]?CHAR|U?SHRT|U?INT|U?LONG|POCL|QB)_)|_(INTEL|AMD|ARM|NV|QCOM|IMG|KHR|EXT)$/;
 
 /** Whether OpenCL, a vendor or the host's build options can be expected to supply this name. */
 export function looksBuiltIn(name: string): boolean {

@@ -1,31 +1,47 @@
-import { takeDocComment } from "../comments";
+import { splitLead, takeDocComment } from "../comments";
 import type { Definition } from "../parse/syntax";
 import { changesMacro, directiveWord, type Token } from "../token";
 import { intactUse, type Output } from "./output";
+
+/** Whether a lead ends the line before it, with at most comments that fit on that line in between. */
+function beginsWithBreak(lead: string): boolean {
+  const { comments, space } = splitLead(lead);
+  const first = comments[0];
+  if (!first) return space.includes("\n");
+  return (
+    first.space.includes("\n") || (!first.text.includes("\n") && (comments[1]?.space ?? space).includes("\n"))
+  );
+}
+
+function withSingleBlankLines(text: string): string {
+  return text.replace(/\n(?:[ \t]*\n){2,}/g, "\n\n");
+}
 
 /** Writes everything outside definitions as it was written, with includes in place. */
 export function writePlainC(all: readonly Token[], definitions: readonly Definition[], output: Output): void {
   /** Space and comments left by text that was dropped. */
   let left = "";
-  let afterDirective = false;
+  let mustBreak = false;
 
   function writeLead(token: Token): void {
-    let lead = token.lead;
-    if (left) lead = (left + lead).replace(/[ \t]*\n(?:[ \t]*\n){2,}/g, "\n\n");
     const isDirective = token.kind === "directive";
-    if ((afterDirective || isDirective) && !lead.includes("\n")) lead = `\n${lead}`;
+    let { lead } = token;
+    if (mustBreak ? !beginsWithBreak(lead) : isDirective && !splitLead(lead).space.includes("\n")) {
+      lead = mustBreak ? `\n${lead}` : `${lead}\n`;
+    }
+    if (left) lead = withSingleBlankLines(left + lead);
     if (lead) output.put(output.parts.length === 0 ? lead.trimStart() : lead);
     left = "";
-    afterDirective = isDirective;
+    mustBreak = isDirective;
   }
 
+  /** Dropped lines leave no gap, but blank lines and comments stay. */
   function leave(lead: string): void {
-    // Dropped lines leave no gap, but blank lines and comments stay.
-    const line = lead.lastIndexOf("\n");
-    const isBare = line >= 0 && lead.slice(line).trim() === "";
-    const kept = isBare ? lead.slice(0, line) : lead;
-    left += /\/\/[^\n]*$/.test(kept.slice(kept.lastIndexOf("\n") + 1)) ? `${kept}\n` : kept;
-    if (isBare && kept === "") afterDirective = true;
+    const lineStart = lead.lastIndexOf("\n");
+    const startsLine = lineStart >= 0 && lead.slice(lineStart).trim() === "";
+    const kept = startsLine ? lead.slice(0, lineStart) : lead;
+    left += mustBreak && left && kept.trim() && !beginsWithBreak(kept) ? `\n${kept}` : kept;
+    mustBreak ||= startsLine;
   }
 
   function writeRange(from: number, to: number): void {
@@ -63,6 +79,6 @@ export function writePlainC(all: readonly Token[], definitions: readonly Definit
     from = definition.extent.to;
   }
   writeRange(from, all.length);
-  const rest = left.replace(/\n{3,}/g, "\n\n").trimEnd();
+  const rest = withSingleBlankLines(left).trimEnd();
   if (rest) output.put(output.parts.length === 0 ? rest.trimStart() : rest);
 }

@@ -158,7 +158,9 @@ export class Writer extends Output {
     if (isRemoved) return false;
     braces.isRemoved = true;
     parts[open] = (afterLabel ? ";" : "") + (parts[open] as string).slice(2);
-    parts[close] = parts[close - 1] = "";
+    parts[close] = "";
+    // A line comment or a directive must still end its line.
+    if (!/^(\/\/|#)/.test(String(parts[close - 2]))) parts[close - 1] = "";
     if (parts[open] === "") parts[open - 1] = "";
     if (outer.statementLevel * INDENT >= DEEPEST_INDENT) return true;
     for (let i = open; i < close; i++) {

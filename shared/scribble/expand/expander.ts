@@ -54,8 +54,10 @@ export class Expander {
   }
 
   refuseUnknown(frame: Frame, { name, token, site }: Reference, reason = ""): void {
-    // Names in capitals are how macros are spelled, and the driver may be given any.
-    const mayBeMacro = reason === "" && /^[A-Z][A-Z\d_]*$/.test(name);
+    if (reason === "" && this.isLeftToDriver(name)) return;
+    // A vendor's macro is spelled LIKE_THIS, but not one that the program defines where it is of no use.
+    const mayBeMacro =
+      reason === "" && /^[A-Z][A-Z\d]*_[A-Z\d_]*$/.test(name) && !this.source.spellsMacro(name);
     const message = `"${name}" is not declared${mayBeMacro ? "; the driver will have to supply it" : reason}`;
     this.reporter[mayBeMacro ? "warn" : "error"]("undeclared-name", token, message, () => ({
       notes: chainNotes(frame.chain),
@@ -145,7 +147,7 @@ export class Expander {
           writer.name(binding, token);
           return;
         }
-        if (!mark.lenient && !this.isLeftToDriver(mark.name)) this.refuseUnknown(frame, mark);
+        if (!mark.lenient) this.refuseUnknown(frame, mark);
         namer.useFileScope(mark.name);
         break;
       }

@@ -134,7 +134,8 @@ function parseSuffixes(parser: Parser, shape: Shape): void {
 
 /** A qualifier with a type after it begins the next declaration, after a macro or a missing semicolon. */
 function beginsDeclaration(next: Token): boolean {
-  return next.kind === "name" && classify(next.text) !== "reserved";
+  const wordClass = classify(next.text);
+  return next.kind === "name" && wordClass !== "reserved" && wordClass !== "attribute";
 }
 
 function parseParameters(parser: Parser): FunctionParameter[] {

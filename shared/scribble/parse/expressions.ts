@@ -15,7 +15,13 @@ function isPlainName(token: Token): boolean {
 function mayBeType(parser: Parser): boolean {
   const next = parser.peek();
   const after = parser.peek(2);
-  if (next.text === "*") return after.text === ")" || after.text === "*";
+  if (
+    next.text === ")" &&
+    (parser.token.text.endsWith("_t") || classify(parser.previous.text) === "modifier")
+  )
+    return true;
+  if (next.text === "*")
+    return after.text === ")" || after.text === "*" || classify(after.text) === "modifier";
   if (next.text !== ")" || parser.previous.text !== "(") return next.kind === "name" && !next.startsLine;
   const before = parser.tokens[parser.at - 2];
   if (before?.kind === "name" && before.text !== "return") return classify(before.text) === "operator";
@@ -26,7 +32,7 @@ function checkQualifier(parser: Parser): void {
   const { token, previous } = parser;
   const next = parser.peek();
   const afterType = previous.text === "*" || previous.kind === "name";
-  const inTypeName = next.kind === "name" || next.text === "*" || (afterType && /^[,()]$/.test(next.text));
+  const inTypeName = next.kind === "name" || (afterType && /^[*,()]$/.test(next.text));
   if (inTypeName || parser.misusedWords.has(token.text)) return;
   parser.refuseName(token, next.text === "(" ? "a function" : "a variable");
 }

@@ -212,10 +212,10 @@ export class Parser {
 
   /** Reports a reserved word that is used as the name of `what`. */
   refuseName(token: Token, what: string): void {
-    this.misusedWords.add(token.text);
+    if (!this.isDormant) this.misusedWords.add(token.text);
     const message = `"${token.text}" is a reserved qualifier and cannot name ${what}`;
     this.reporter.error("qualifier-as-name", token, message, {
-      hint: `Choose another name, such as "${token.text.replace(/^__/, "")}_${/function|verse|stanza|poem/.test(what) ? "main" : "value"}".`,
+      hint: `Choose another name, such as "my_${token.text.replace(/^__/, "")}".`,
     });
   }
 

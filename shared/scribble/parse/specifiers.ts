@@ -60,8 +60,7 @@ export function standsAsName(parser: Parser): boolean {
   const { text } = parser.peek();
   if (text === "(") return parser.peek(2).text !== "*";
   // `int *__private` is a whole type, as in a prototype.
-  if (text === "," || text === ")")
-    return !(parser.previous.text === "*" && parser.token.text.startsWith("__"));
+  if (text === "," || text === ")") return !(parser.previous.text === "*" && parser.is("__private"));
   return text === ";" || text === "=" || text === "[" || text === ":" || text === "|";
 }
 

@@ -72,7 +72,11 @@ function parseInner(parser: Parser, level: number, jumps = parser.jumps, isSwitc
     parseCompound(parser, level, isSwitch);
   } else if (parser.is("}") || parser.token.kind === "end") {
     if (parser.open && !parser.token.dormant) parser.expected("a statement");
-  } else parseStatement(parser, level + 1, false);
+  } else {
+    // A call or a split becomes braces, which line up with the statement that they belong to.
+    const becomesBraces = parser.token.kind === "at" || parser.is(SPLIT);
+    parseStatement(parser, becomesBraces ? level : level + 1, false);
+  }
   parser.jumps = outer;
 }
 

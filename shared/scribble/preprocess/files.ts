@@ -24,6 +24,8 @@ export interface Cursor {
 export class Files {
   readonly read = new Map<string, LexedFile>();
   readonly stack: Cursor[] = [];
+  /** The name in every `#define`, carried out or not. */
+  readonly macroNames = new Set<string>();
   private length = 0;
   private tokenCount = 0;
   private includes = 0;
@@ -67,7 +69,9 @@ export class Files {
       this.reporter.limit("sourceTokens", at, "the source has more than # tokens");
     const first = tokens[0] as Token;
     first.lead = `\n${first.lead}`;
-    const branches = source.text.includes("#") ? findBranches(tokens, this.reporter) : new Map();
+    const branches = source.text.includes("#")
+      ? findBranches(tokens, this.macroNames, this.reporter)
+      : new Map();
     const file = { source, tokens, branches, once: false };
     this.read.set(source.path, file);
     return file;

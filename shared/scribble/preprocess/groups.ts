@@ -32,8 +32,12 @@ function shapesExtension(line: Token[]): boolean {
   return line[3]?.text === "EXTENSION" && /^(register|begin|end)$/.test(line[6]?.text ?? "");
 }
 
-/** Pairs up a file's conditionals, giving each branch by the index of its `#`. */
-export function findBranches(tokens: Token[], reporter: Reporter): Map<number, Branch> {
+/** Pairs up a file's conditionals, giving each branch by the index of its `#`, and notes what it defines. */
+export function findBranches(
+  tokens: Token[],
+  macroNames: Set<string>,
+  reporter: Reporter,
+): Map<number, Branch> {
   const branches = new Map<number, Branch>();
   const open: (Branch & { afterElse: boolean })[] = [];
   let group: Group | undefined;
@@ -49,6 +53,7 @@ export function findBranches(tokens: Token[], reporter: Reporter): Map<number, B
     i = directiveEnd(tokens, from) - 1;
     const line = tokens.slice(from, i + 1);
     const word = line[1]?.text ?? "";
+    if (word === "define" && line[2]) macroNames.add(line[2].text);
     if (opensConditional(word)) {
       group = { from, to: from, hasConstructs: false, hasMacros: false, hasCode: false };
       if (open.length >= LIMITS.nesting)

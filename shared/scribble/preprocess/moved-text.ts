@@ -2,7 +2,7 @@
  * A definition's text is printed in poems, at the end of the program, where macros may not be what
  * they were where it was written. This module finds where that matters.
  */
-import { directiveWord, type Macro, type Token } from "../token";
+import { directiveWord, type Macro, spell, type Token } from "../token";
 import { classify } from "../words";
 import type { MovedCondition } from "./conditionals";
 import type { MacroState } from "./macro-table";
@@ -20,9 +20,14 @@ export type LateMacros = Map<string, MacroState>[];
 
 function isDeclaredHere(all: Token[], index: number): boolean {
   const before = all[index - 1] as Token;
-  if (before.text === "." || before.text === "->") return true;
+  if (before.kind === "at" || before.text === "." || before.text === "->") return true;
   if (before.text === "*") return classify(all[index - 2]?.text ?? "") === "type";
   return before.kind === "name" && (classify(before.text) ?? "type") === "type";
+}
+
+function isSameMacro(a: Macro | undefined, b: Macro | undefined): boolean {
+  if (a === b || !a || !b) return a === b;
+  return String(a.parameters) === String(b.parameters) && spell(a.body) === spell(b.body);
 }
 
 export function findLateMacros(
@@ -83,7 +88,7 @@ export function settleMacros(
     }
   }
   const hasChanged = (name: string, macro: Macro | undefined): boolean =>
-    undefine.has(name) || finalStates.get(name)?.macro !== macro;
+    undefine.has(name) || !isSameMacro(finalStates.get(name)?.macro, macro);
 
   let lastUse: unknown;
   let isStale = false;

@@ -16,6 +16,8 @@ export interface Preprocessed {
   macroNames: string[];
   /** Whether a conditional left for the driver, or the device itself, may supply this name. */
   mayExist(name: string): boolean;
+  /** Whether any file has a `#define` of this name, even in a skipped region. */
+  spellsMacro(name: string): boolean;
   /** Macros that must be undefined before the poems. */
   undefineForPoems: string[];
 }
@@ -52,6 +54,7 @@ export function preprocess(
       conditionals.unknownNames.has(name) ||
       predefined.has(name) ||
       states.get(name)?.knowsDefined === false,
+    spellsMacro: (name) => pass.files.macroNames.has(name),
     undefineForPoems: settleMacros(stream, conditionals.moved, states),
   };
 }

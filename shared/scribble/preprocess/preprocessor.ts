@@ -14,9 +14,8 @@ import { type MacroState, MacroTable, parseMacro } from "./macro-table";
 import type { FirstDefinition, LateMacros } from "./moved-text";
 import { Stream } from "./stream";
 
-const DIRECTIVES = "define undef include if ifdef ifndef elif else endif pragma error warning line".split(
-  " ",
-);
+const DIRECTIVES =
+  "#define #undef #include #if #ifdef #ifndef #elif #else #endif #pragma #error #warning".split(" ");
 
 /** One pass over a program's files, carrying out directives and expanding macros into a stream. */
 export class Preprocessor implements ConditionalHost, ExtensionHost, Feed {
@@ -175,7 +174,7 @@ export class Preprocessor implements ConditionalHost, ExtensionHost, Feed {
         spell(line.slice(2)) || `#${word}`,
       );
     } else {
-      const hint = didYouMean(word, DIRECTIVES);
+      const hint = didYouMean(`#${word}`, DIRECTIVES);
       this.reporter.error("unknown-directive", keyword, `there is no directive "#${word}"`, { hint });
     }
   }
