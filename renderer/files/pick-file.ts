@@ -1,5 +1,5 @@
-import type { SocketRef } from "#shared/graph/schema";
 import { setValue } from "#shared/graph/edits/values";
+import type { SocketRef } from "#shared/graph/schema";
 import type { Scope } from "#shared/graph/shape";
 import type { FileKind } from "#shared/protocol/bridge";
 import { apply, type Edit } from "../state/document";
@@ -14,7 +14,18 @@ function kindOfFile({ nodes }: Scope, id: string): FileKind {
 }
 
 /** Asks the user for a file, and gives it to a `file` socket. */
-export async function pickFile(scope: Scope, ref: SocketRef, where = (edit: Edit): Edit => edit): Promise<void> {
-  const chosen = await attempt("Could not use that file", window.quibble.chooseFile(kindOfFile(scope, ref.node)));
-  if (chosen) apply(where((target) => setValue(target, ref, chosen.path)), "Choose file");
+export async function pickFile(
+  scope: Scope,
+  ref: SocketRef,
+  where = (edit: Edit): Edit => edit,
+): Promise<void> {
+  const chosen = await attempt(
+    "Could not use that file",
+    window.quibble.chooseFile(kindOfFile(scope, ref.node)),
+  );
+  if (chosen)
+    apply(
+      where((target) => setValue(target, ref, chosen.path)),
+      "Choose file",
+    );
 }

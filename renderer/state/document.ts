@@ -48,7 +48,11 @@ export function replaceDocument(document: GraphDocument): void {
   select([]);
   setProbe(undefined);
   derive(document);
-  useDocument.setState(({ opening }) => ({ document, history: steps.createHistory(document), opening: opening + 1 }));
+  useDocument.setState(({ opening }) => ({
+    document,
+    history: steps.createHistory(document),
+    opening: opening + 1,
+  }));
 }
 
 export type Edit = (target: Target) => EditResult;
@@ -89,7 +93,10 @@ export function cancelGesture(): void {
 }
 
 /** The props that make each drag in a field one undo step. */
-export function gestureHandlers(label: string): { onGestureStart(): void; onGestureEnd(cancelled: boolean): void } {
+export function gestureHandlers(label: string): {
+  onGestureStart(): void;
+  onGestureEnd(cancelled: boolean): void;
+} {
   return {
     onGestureStart: () => beginGesture(label),
     onGestureEnd: (cancelled) => (cancelled ? cancelGesture() : endGesture()),

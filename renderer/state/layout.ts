@@ -1,19 +1,25 @@
-import type { Diagnostic } from "#shared/scribble/types";
+import equal from "fast-deep-equal";
+import { z } from "zod";
 import { create } from "zustand";
+import type { Diagnostic } from "#shared/scribble/types";
+import { rememberLayout, useSettings } from "./settings";
 
-export type DrawerTab = "scribble" | "opencl" | "profile" | "problems" | "printed";
+const keptSchema = z.object({
+  paletteOpen: z.boolean(),
+  drawerOpen: z.boolean(),
+  drawerTab: z.enum(["scribble", "opencl", "profile", "problems", "printed"]),
+});
+
+export type DrawerTab = z.infer<typeof keptSchema>["drawerTab"];
 export type ExportKind = "picture" | "animation" | "code";
 
 export type OpenDialog =
   | { kind: "gallery" | "commands" | "shortcuts" | "variations" | "own-code" | "driver" }
   | { kind: "export"; tab: ExportKind }
-  | { kind: "failure"; title: string; diagnostics: readonly Diagnostic[] };
+  | { kind: "problems"; title: string; diagnostics: readonly Diagnostic[] };
 
-interface LayoutState {
+interface LayoutState extends z.infer<typeof keptSchema> {
   playView: boolean;
-  paletteOpen: boolean;
-  drawerOpen: boolean;
-  drawerTab: DrawerTab;
   touring: boolean;
   dialog?: OpenDialog;
 }
@@ -26,6 +32,15 @@ export const useLayout = create<LayoutState>(() => ({
   drawerTab: "scribble",
   touring: false,
 }));
+
+/** Opens the panels that were open last time, and keeps later changes for the next. */
+export function restoreLayout(): void {
+  useLayout.setState(keptSchema.safeParse(useSettings.getState().layout.panels).data ?? {});
+  useLayout.subscribe((now, before) => {
+    const kept = keptSchema.parse(now);
+    if (!equal(kept, keptSchema.parse(before))) rememberLayout("panels", kept);
+  });
+}
 
 export function openDrawer(drawerTab: DrawerTab): void {
   useLayout.setState({ drawerTab, drawerOpen: true, playView: false });

@@ -9,4 +9,9 @@ interface PlaybackState {
   epoch: number;
 }
 
-export const usePlayback = create<PlaybackState>(() => ({ frame: 0, playing: false, looping: true, epoch: 0 }));
+export const usePlayback = create<PlaybackState>(() => ({
+  frame: 0,
+  playing: false,
+  looping: true,
+  epoch: 0,
+}));

@@ -51,7 +51,8 @@ export function followDocument(root: Target): void {
   useScope.setState(now);
   const { probe } = useProbe.getState();
   const probed = probe && locate(probe.node);
-  if (probe && !(probed && outputOf(probed.scope, { node: probed.id, socket: probe.socket }))) setProbe(undefined);
+  if (probe && !(probed && outputOf(probed.scope, { node: probed.id, socket: probe.socket })))
+    setProbe(undefined);
 }
 
 export function setPath(path: readonly string[]): void {

@@ -10,7 +10,13 @@ export interface ButtonProps extends ComponentProps<"button"> {
   small?: boolean;
 }
 
-export function Button({ variant = "outline", icon: Icon, small, className, ...props }: ButtonProps): ReactNode {
+export function Button({
+  variant = "outline",
+  icon: Icon,
+  small,
+  className,
+  ...props
+}: ButtonProps): ReactNode {
   return (
     <button type="button" {...props} className={clsx("button", variant, small && "small", className)}>
       {Icon && <Icon aria-hidden />}

@@ -7,7 +7,7 @@ import "./dialog.css";
 
 interface DialogProps {
   title: string;
-  description: string;
+  description?: string;
   className?: string;
   /** Buttons, along the bottom. */
   footer?: ReactNode;
@@ -18,7 +18,15 @@ interface DialogProps {
 }
 
 /** A modal dialog, open for as long as it is mounted. */
-export function Dialog({ title, description, className, footer, locked, onClose, children }: DialogProps): ReactNode {
+export function Dialog({
+  title,
+  description,
+  className,
+  footer,
+  locked,
+  onClose,
+  children,
+}: DialogProps): ReactNode {
   return (
     <Radix.Root open onOpenChange={locked ? undefined : onClose}>
       <Radix.Portal>
@@ -31,7 +39,13 @@ export function Dialog({ title, description, className, footer, locked, onClose,
           {children && <div className="dialog-body">{children}</div>}
           {footer && <div className="dialog-footer">{footer}</div>}
           <Radix.Close asChild>
-            <Button variant="plain" icon={X} aria-label="Close" disabled={locked} className="square dialog-close" />
+            <Button
+              variant="plain"
+              icon={X}
+              aria-label="Close"
+              disabled={locked}
+              className="square dialog-close"
+            />
           </Radix.Close>
         </Radix.Content>
       </Radix.Portal>

@@ -12,7 +12,12 @@ export function toImageData({ pixels, width, height }: Pixels): ImageData {
   return new ImageData(clamped, width, height);
 }
 
-export function PixelCanvas({ pixels, width, height, ...rest }: Pixels & ComponentProps<"canvas">): ReactNode {
+export function PixelCanvas({
+  pixels,
+  width,
+  height,
+  ...rest
+}: Pixels & ComponentProps<"canvas">): ReactNode {
   const canvas = useRef<HTMLCanvasElement>(null);
   useLayoutEffect(() => {
     canvas.current?.getContext("2d")?.putImageData(toImageData({ pixels, width, height }), 0, 0);

@@ -10,7 +10,12 @@ interface SegmentedProps<Choice extends string> {
 }
 
 /** A few choices side by side, of which one is picked. */
-export function Segmented<Choice extends string>({ label, value, choices, onChange }: SegmentedProps<Choice>): ReactNode {
+export function Segmented<Choice extends string>({
+  label,
+  value,
+  choices,
+  onChange,
+}: SegmentedProps<Choice>): ReactNode {
   return (
     <RadioGroup.Root
       className="segmented"

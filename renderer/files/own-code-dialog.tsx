@@ -1,0 +1,49 @@
+import { lazy, type ReactNode, Suspense } from "react";
+import { runNow } from "../preview/driver";
+import { useRun } from "../preview/state";
+import { useDocument } from "../state/document";
+import { closeDialog } from "../state/layout";
+import { useSession } from "../state/session";
+import { Button } from "../ui/button";
+import { Dialog } from "../ui/dialog";
+import "./files.css";
+
+const CodeView = lazy(() => import("../code/code-view"));
+
+async function agree(): Promise<void> {
+  await window.quibble.trustCode();
+  useSession.setState({ paused: undefined });
+  useRun.setState({ live: true });
+  closeDialog();
+  runNow();
+}
+
+export function OwnCodeDialog(): ReactNode {
+  const scribbles = useDocument(({ document }) => document.scribbles);
+  const footer = (
+    <>
+      <Button onClick={closeDialog}>Keep it paused</Button>
+      <Button variant="primary" onClick={agree}>
+        Run this code
+      </Button>
+    </>
+  );
+  return (
+    <Dialog
+      title="Run this graph's own code?"
+      description="On a processor it runs as a program with your rights, so it could read or change your files. Agree only if you trust where it came from."
+      className="own-code-dialog"
+      footer={footer}
+      onClose={closeDialog}
+    >
+      {Object.entries(scribbles ?? {}).map(([name, text]) => (
+        <div key={name} className="own-code">
+          <h3>{name}</h3>
+          <Suspense>
+            <CodeView label={name} text={text} />
+          </Suspense>
+        </div>
+      ))}
+    </Dialog>
+  );
+}

@@ -1,0 +1,43 @@
+import type { PreviewReport } from "#shared/protocol/preview";
+import type { Size } from "./state";
+
+/** A zoomed-in preview has the document's own size, up to about this many pixels. */
+const MAX_PREVIEW_PIXELS = 4096 * 4096;
+/** Frames slower than this get a draft first, sized to take `DRAFT_MS`. */
+const SLOW_MS = 60;
+const DRAFT_MS = 20;
+
+export function scaleSize({ width, height }: Size, scale: number): Size {
+  return { width: Math.max(1, Math.round(width * scale)), height: Math.max(1, Math.round(height * scale)) };
+}
+
+export function fitScale(size: Size, room: Size): number {
+  return Math.min(room.width / size.width, room.height / size.height);
+}
+
+/** Never more than the document's size, so that the preview shows no detail that an export lacks. */
+export function previewSize(document: Size, room: Size, zoomedIn: boolean): Size {
+  const largest = Math.min(1, Math.sqrt(MAX_PREVIEW_PIXELS / (document.width * document.height)));
+  return scaleSize(document, zoomedIn ? largest : Math.min(largest, fitScale(document, room)));
+}
+
+/**
+ * The time that a smaller picture would save, for each pixel left out. It is zero when much of the
+ * work is not done for each pixel, as in a chaos game: a draft would then only do that work twice.
+ */
+export function msPerPixel({ profile }: PreviewReport, size: Size): number {
+  const pixelCount = size.width * size.height;
+  let saved = 0;
+  let total = 0;
+  for (const { ms, cached, itemCount } of profile) {
+    total += ms;
+    if (itemCount === pixelCount && !cached) saved += ms;
+  }
+  return saved > total * 0.7 ? saved / pixelCount : 0;
+}
+
+/** 1 when the picture is quick enough as it is. Whole divisors keep the size steady during a drag. */
+export function draftScale(size: Size, costMsPerPixel: number): number {
+  const ms = size.width * size.height * costMsPerPixel;
+  return ms < SLOW_MS ? 1 : 1 / Math.min(12, Math.ceil(Math.sqrt(ms / DRAFT_MS)));
+}

@@ -1,0 +1,84 @@
+import { type ReactNode, useMemo } from "react";
+import type { OutputData } from "#shared/protocol/engine";
+import { useResults, useRun } from "../preview/state";
+import { useDocument } from "../state/document";
+import { type Items, paintField, type Range, rangeOf, readItems } from "./items";
+import { PictureStage } from "./picture-stage";
+import { useStage } from "./stage-state";
+import { ListView, NamedOutputs, SingleValue } from "./value-views";
+
+export interface Grid {
+  width: number;
+  height: number;
+  depth: number;
+}
+
+/** The size of a picture, a field or a volume. Lists and single values have none. */
+export function gridOf({ shape: [width, height, depth = 1] }: OutputData): Grid | undefined {
+  return width && height ? { width, height, depth } : undefined;
+}
+
+export function layerAt(slice: number, depth: number): number {
+  return Math.round(slice * (depth - 1));
+}
+
+const ranges = new WeakMap<OutputData, Range>();
+
+/** Worked out once for each result, since the stage and its legend both need it. */
+export function rangeOfOutput(view: OutputData): Range {
+  const range = ranges.get(view) ?? rangeOf(readItems(view));
+  ranges.set(view, range);
+  return range;
+}
+
+function layerPixels(
+  view: OutputData,
+  items: Items,
+  first: number,
+  count: number,
+): Uint8Array | Uint8ClampedArray {
+  if (view.format === "srgb8") return view.bytes.subarray(first * 4, (first + count) * 4);
+  return paintField(items, rangeOfOutput(view), first, count);
+}
+
+function GridView({ view, grid: { width, height, depth } }: { view: OutputData; grid: Grid }): ReactNode {
+  const layer = useStage((state) => layerAt(state.slice, depth));
+  const isCanvas = useResults(({ size }) => size?.width === width && size.height === height);
+  const isDraft = useResults((state) => state.draft);
+  const fullWidth = useDocument(({ document }) => (isCanvas ? document.width : width));
+  const fullHeight = useDocument(({ document }) => (isCanvas ? document.height : height));
+  const pixels = useMemo(
+    () => layerPixels(view, readItems(view), layer * width * height, width * height),
+    [view, layer, width, height],
+  );
+  return (
+    <PictureStage
+      pixels={pixels}
+      width={width}
+      height={height}
+      full={{ width: fullWidth, height: fullHeight }}
+      crisp={!isDraft && fullWidth === width}
+    />
+  );
+}
+
+function NothingToShow(): ReactNode {
+  const outcome = useRun((state) => state.outcome);
+  if (outcome !== "empty" && outcome !== "done") return null;
+  return (
+    <div className="viewer-message">
+      <strong>No picture yet</strong>
+      <p>Add a pattern from the palette, and wire its colour into a Viewer.</p>
+    </div>
+  );
+}
+
+/** The newest result, in the way that suits its format and shape. */
+export function ResultView(): ReactNode {
+  const view = useResults((state) => state.view);
+  const hasOutputs = useResults(({ outputs }) => outputs.length > 0);
+  if (!view) return hasOutputs ? <NamedOutputs /> : <NothingToShow />;
+  const grid = gridOf(view);
+  if (grid) return <GridView view={view} grid={grid} />;
+  return view.shape.length === 0 ? <SingleValue data={view} /> : <ListView data={view} />;
+}

@@ -1,0 +1,71 @@
+import type { ReactNode } from "react";
+import { formatCount } from "#shared/graph/file/limits";
+import type { OutputData } from "#shared/protocol/engine";
+import { useResults } from "../preview/state";
+import { useDocument } from "../state/document";
+import { formatItem, readItems } from "./items";
+
+const LISTED_COUNT = 200;
+
+function itemCount({ shape }: OutputData): number {
+  return shape.reduce((product, length) => product * length, 1);
+}
+
+export function SingleValue({ data }: { data: OutputData }): ReactNode {
+  return (
+    <div className="viewer-message">
+      <output className="single-value selectable">{formatItem(readItems(data), 0)}</output>
+    </div>
+  );
+}
+
+export function ListView({ data }: { data: OutputData }): ReactNode {
+  const items = readItems(data);
+  const indices = Array.from({ length: Math.min(items.count, LISTED_COUNT) }, (_, index) => index);
+  const restCount = itemCount(data) - indices.length;
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+    <section className="value-list" aria-label="Items" tabIndex={0}>
+      <table className="table selectable">
+        <thead>
+          <tr>
+            <th>Item</th>
+            <th className="number">Value</th>
+          </tr>
+        </thead>
+        <tbody>
+          {indices.map((index) => (
+            <tr key={index}>
+              <td className="muted">{index}</td>
+              <td className="number">{formatItem(items, index)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {restCount > 0 && <p className="muted">and {formatCount(restCount)} more</p>}
+      {indices.length === 0 && <p className="muted">The list is empty.</p>}
+    </section>
+  );
+}
+
+/** What a graph with no picture gives instead: the values of its Output nodes. */
+export function NamedOutputs(): ReactNode {
+  const outputs = useResults((state) => state.outputs);
+  const nodes = useDocument((state) => state.document.nodes);
+  return (
+    <dl className="named-outputs selectable">
+      {outputs
+        .filter(({ name }) => nodes[name])
+        .map((data) => (
+          <div key={data.name}>
+            <dt className="muted truncate">{nodes[data.name]?.label ?? "Output"}</dt>
+            <dd className="figures">
+              {itemCount(data) === 1
+                ? formatItem(readItems(data), 0)
+                : `${formatCount(itemCount(data))} items`}
+            </dd>
+          </div>
+        ))}
+    </dl>
+  );
+}
