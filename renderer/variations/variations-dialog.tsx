@@ -77,7 +77,12 @@ export function VariationsDialog(): ReactNode {
 
   const footer = (
     <>
-      <Segmented label="How much to change" value={amount} choices={AMOUNTS} onChange={setAmount} />
+      <Segmented<keyof typeof AMOUNTS>
+        label="How much to change"
+        value={amount}
+        choices={AMOUNTS}
+        onChange={setAmount}
+      />
       <span className="spacer" />
       <Button variant="primary" icon={Shuffle} onClick={() => setSeed(seed + TILE_COUNT)}>
         Try others
@@ -103,7 +108,6 @@ export function VariationsDialog(): ReactNode {
           const tile = tiles[index];
           return (
             <button
-              // biome-ignore lint/suspicious/noArrayIndexKey: a tile is its place in the grid
               key={index}
               type="button"
               aria-label={`Variation ${index + 1}`}
