@@ -1,0 +1,38 @@
+import { addNode } from "#shared/graph/edits/add";
+import type { Place, Point } from "#shared/graph/edits/edit";
+import { placeAt } from "#shared/graph/edits/layout";
+import { HEADER_HEIGHT, NODE_WIDTH } from "#shared/graph/edits/node-size";
+import { type Search, useCanvas } from "./canvas-state";
+import { currentScene } from "./scene/current-scene";
+import type { NodeView } from "./scene/scene";
+import { applyAndShow, soleSelection } from "./selection";
+
+export function placeOf({ node }: NodeView): Place {
+  return { parent: node.parent, slot: node.slot };
+}
+
+/** Where a new node's corner goes so that the pointer holds its header, or the loose wire meets its socket. */
+export function cornerFor({ at, connect }: Search): Point {
+  const across = connect ? (connect.side === "input" ? NODE_WIDTH : 0) : NODE_WIDTH / 2;
+  return { x: Math.round(at.x - across), y: Math.round(at.y - HEADER_HEIGHT / 2) };
+}
+
+function add(type: string, options: Parameters<typeof addNode>[2]): void {
+  const [id] = applyAndShow((target) => addNode(target, type, options), "Add node");
+  if (type === "@note") useCanvas.setState({ editing: id });
+}
+
+/** Adds a node at a point, in the frame that lies there. */
+export function addAt(type: string, search: Search): void {
+  const { at, connect, splice } = search;
+  add(type, { at: cornerFor(search), place: placeAt(currentScene().scope, at, []), connect, splice });
+}
+
+/** Adds a node at a free spot: in the selected frame, or in the frame of the selected node. */
+export function addInView(type: string): void {
+  const selected = soleSelection();
+  const place = selected?.open
+    ? { parent: selected.id, slot: selected.slots[0]?.id }
+    : selected && placeOf(selected);
+  add(type, { place });
+}

@@ -1,0 +1,36 @@
+import { useShallow } from "zustand/react/shallow";
+import type { Rectangle } from "#shared/graph/edits/layout";
+import { overlaps } from "./scene/geometry";
+import type { Scene } from "./scene/scene";
+import { useView, type View, visibleRect } from "./viewport";
+
+/** The area grows and moves in steps, so that most frames of a pan add and remove nothing. */
+const AREA_STEP = 96;
+/** Below this zoom nothing on a node can be read, and above the other the overview would look bare. */
+const ZOOMS = { illegible: 0.2, legible: 0.62 };
+const MAX_DETAILED_NODES = 70;
+
+function detailedArea(scene: Scene, view: View): Rectangle | undefined {
+  if (view.width === 0 || view.zoom < ZOOMS.illegible) return undefined;
+  const visible = visibleRect(view);
+  const snap = (value: number): number => Math.floor(value / AREA_STEP) * AREA_STEP;
+  const area = {
+    x: snap(visible.x) - AREA_STEP,
+    y: snap(visible.y) - AREA_STEP,
+    width: snap(visible.width) + 3 * AREA_STEP,
+    height: snap(visible.height) + 3 * AREA_STEP,
+  };
+  return view.zoom >= ZOOMS.legible || !isCrowded(scene, area) ? area : undefined;
+}
+
+/** Judged by the whole scene's density as well, so that a pan does not flicker between the two looks. */
+function isCrowded({ nodes, bounds }: Scene, area: Rectangle): boolean {
+  const share = Math.min(1, area.width / bounds.width) * Math.min(1, area.height / bounds.height);
+  if (nodes.size * share > MAX_DETAILED_NODES) return true;
+  return [...nodes.values()].filter(({ box }) => overlaps(area, box)).length > 1.5 * MAX_DETAILED_NODES;
+}
+
+/** The part of the scene to make elements for, or nothing when the overview should paint it instead. */
+export function useDetailedArea(scene: Scene): Rectangle | undefined {
+  return useView(useShallow((view) => detailedArea(scene, view)));
+}

@@ -1,0 +1,139 @@
+import { ChevronDown, Layers, Plus } from "lucide-react";
+import type { ReactNode } from "react";
+import { addCarried, addSlot } from "#shared/graph/edits/frame-sockets";
+import { renameNode, setCollapsed } from "#shared/graph/edits/properties";
+import type { Diagnostic } from "#shared/scribble/types";
+import { DraftInput } from "../../fields/draft-input";
+import { apply, type Edit } from "../../state/document";
+import { useCanvas } from "../canvas-state";
+import { enterGroup } from "../groups";
+import { helpOn } from "../help/help-card";
+import { KINDS, NodeHelp } from "../help/help-text";
+import type { NodeView } from "../scene/scene";
+import { focusCanvas } from "../viewport";
+import { ProblemBadge, TimeBadge, TurnBadge } from "./badges";
+import { InputField } from "./port-row";
+
+export function stopEditing(refocus: boolean): void {
+  useCanvas.setState({ editing: undefined });
+  if (refocus) focusCanvas();
+}
+
+export function helpFor({ definition, node }: NodeView): ReactNode {
+  if (definition) return <NodeHelp definition={definition} />;
+  return `Your library has no node called “${node.type}”. Its values and wires are kept, and it works again once that node is there.`;
+}
+
+function Title({ view }: { view: NodeView }): ReactNode {
+  const { id, label, node, definition, open } = view;
+  const renaming = useCanvas((state) => state.editing === id && node.type !== "@note");
+  if (renaming) {
+    return (
+      <DraftInput
+        autoFocus
+        aria-label="Name"
+        text={label}
+        onFocus={(event) => event.target.select()}
+        onCommit={(name) => apply((target) => renameNode(target, id, name), "Rename")}
+        onDone={stopEditing}
+      />
+    );
+  }
+  const kind = definition ? open && KINDS[definition.kind].name : "Missing";
+  return (
+    <span className="node-title" {...helpOn("top", () => helpFor(view))}>
+      <span className="truncate">{label}</span>
+      {node.bypassed ? <small>Bypassed</small> : kind && kind !== label && <small>{kind}</small>}
+    </span>
+  );
+}
+
+function AddButton({ noun, help, edit }: { noun: string; help: string; edit: Edit }): ReactNode {
+  const label = `Add ${noun.toLowerCase()}`;
+  return (
+    <button
+      type="button"
+      className="node-button"
+      aria-label={label}
+      onClick={() => apply(edit, label)}
+      {...helpOn("top", () => help)}
+    >
+      <Plus aria-hidden />
+      {noun}
+    </button>
+  );
+}
+
+function FrameTools({ view }: { view: NodeView }): ReactNode {
+  const { id, definition } = view;
+  const domain =
+    definition?.kind === "poem" ? definition.inputs.find(({ key }) => key === "domain") : undefined;
+  const slot =
+    definition?.slots && "repeatable" in definition.slots ? definition.slots.repeatable : undefined;
+  return (
+    <>
+      {domain && (
+        <span className="node-domain">
+          <InputField labelled view={view} socket={domain} />
+        </span>
+      )}
+      {definition?.carries && (
+        <AddButton
+          noun="Value"
+          help={
+            definition.carries === "loop"
+              ? "Carries one more value from step to step."
+              : "Hands back one more value."
+          }
+          edit={(target) => addCarried(target, id)}
+        />
+      )}
+      {slot && (
+        <AddButton
+          noun={slot}
+          help={`Adds another ${slot.toLowerCase()}.`}
+          edit={(target) => addSlot(target, id)}
+        />
+      )}
+    </>
+  );
+}
+
+interface NodeHeaderProps {
+  view: NodeView;
+  path: string;
+  diagnostics: readonly Diagnostic[];
+}
+
+export function NodeHeader({ view, path, diagnostics }: NodeHeaderProps): ReactNode {
+  const { id, node, label, definition, open } = view;
+  return (
+    <div className="node-header nopan">
+      <button
+        type="button"
+        className="node-fold"
+        tabIndex={-1}
+        aria-label={`${node.collapsed ? "Expand" : "Collapse"} ${label}`}
+        onClick={() => apply((target) => setCollapsed(target, [id], !node.collapsed), "Collapse")}
+      >
+        <ChevronDown aria-hidden />
+      </button>
+      <Title view={view} />
+      {open && <FrameTools view={view} />}
+      <TurnBadge view={view} />
+      <TimeBadge path={path} />
+      <ProblemBadge diagnostics={diagnostics} />
+      {definition?.kind === "group" && (
+        <button
+          type="button"
+          className="node-button"
+          aria-label={`Open ${label}`}
+          onClick={() => enterGroup(id)}
+          {...helpOn("top", () => "Look inside this group.")}
+        >
+          <Layers aria-hidden />
+        </button>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,65 @@
+import { boundsOf, type Rectangle } from "#shared/graph/edits/layout";
+import type { SocketRef } from "#shared/graph/schema";
+import { apply, type Edit } from "../state/document";
+import { setProbe } from "../state/probe";
+import { nodePath } from "../state/scope";
+import { select, useSelection } from "../state/selection";
+import { useCanvas } from "./canvas-state";
+import { currentScene } from "./scene/current-scene";
+import type { NodeView, WireView } from "./scene/scene";
+import { bringIntoView } from "./viewport";
+
+export function selectedIds(): string[] {
+  return [...useSelection.getState().ids];
+}
+
+export function viewsOf(ids: readonly string[]): NodeView[] {
+  const { nodes } = currentScene();
+  return ids.flatMap((id) => nodes.get(id) ?? []);
+}
+
+export function boundsOfNodes(ids: readonly string[]): Rectangle {
+  return boundsOf(viewsOf(ids).map(({ box }) => box));
+}
+
+/** The selected node, when there is just one. */
+export function soleSelection(): NodeView | undefined {
+  const views = viewsOf(selectedIds());
+  return views.length === 1 ? views[0] : undefined;
+}
+
+export function selectedWire(): WireView | undefined {
+  return currentScene().wires.get(useCanvas.getState().selectedWire ?? "");
+}
+
+export function selectNodes(ids: readonly string[]): void {
+  useCanvas.setState({ selectedWire: undefined });
+  select(ids);
+}
+
+export function selectWire(wire: WireView): void {
+  select([]);
+  useCanvas.setState({ selectedWire: wire.id });
+}
+
+export function revealNodes(ids: readonly string[]): void {
+  if (viewsOf(ids).length > 0) bringIntoView(boundsOfNodes(ids));
+}
+
+/** Applies an edit, then shows what it made. Returns those ids. */
+export function applyAndShow(edit: Edit, label: string): readonly string[] {
+  const created = apply(edit, label)?.created ?? [];
+  revealNodes(created);
+  return created;
+}
+
+export function probe(output: SocketRef | undefined): void {
+  setProbe(output && { node: nodePath(output.node), socket: output.socket });
+}
+
+/** What a click on the node shows: its picture if it gives one, else its first output. */
+export function mainOutput({ id, ports }: NodeView): SocketRef | undefined {
+  const outputs = ports.filter(({ side, socket }) => side === "output" && !socket.inner);
+  const port = outputs.find(({ socket }) => socket.type === "color") ?? outputs[0];
+  return port && { node: id, socket: port.socket.key };
+}

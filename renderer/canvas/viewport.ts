@@ -1,0 +1,102 @@
+import { getViewportForBounds, type ReactFlowInstance, type Viewport } from "@xyflow/react";
+import { create } from "zustand";
+import type { Point } from "#shared/graph/edits/edit";
+import type { Rectangle } from "#shared/graph/edits/layout";
+import { clamp } from "../fields/track-pointer";
+import { centreOf, contains, grown } from "./scene/geometry";
+
+export const MIN_ZOOM = 0.02;
+export const MAX_ZOOM = 2.5;
+
+export interface View extends Viewport {
+  width: number;
+  height: number;
+}
+
+/** React Flow's viewport, mirrored for the gestures, commands and layers that live outside it. */
+export const useView = create<View>(() => ({ x: 0, y: 0, zoom: 1, width: 0, height: 0 }));
+
+let mounted: { flow: Pick<ReactFlowInstance, "setViewport">; element: HTMLElement } | undefined;
+
+export function attachCanvas(canvas: typeof mounted): void {
+  mounted = canvas;
+}
+
+export function canvasElement(): HTMLElement | undefined {
+  return mounted?.element;
+}
+
+export function focusCanvas(): void {
+  mounted?.element.focus({ preventScroll: true });
+}
+
+/** The canvas's place in the window. */
+export function canvasRect(): Rectangle {
+  const { x = 0, y = 0, width = 0, height = 0 } = mounted?.element.getBoundingClientRect() ?? {};
+  return { x, y, width, height };
+}
+
+/** A point of the window in canvas units. */
+export function flowPosition(clientX: number, clientY: number): Point {
+  const { x, y, zoom } = useView.getState();
+  const corner = canvasRect();
+  return { x: (clientX - corner.x - x) / zoom, y: (clientY - corner.y - y) / zoom };
+}
+
+export function clientPosition(point: Point): Point {
+  const { x, y, zoom } = useView.getState();
+  const corner = canvasRect();
+  return { x: point.x * zoom + x + corner.x, y: point.y * zoom + y + corner.y };
+}
+
+export function isOverCanvas({ clientX, clientY }: MouseEvent): boolean {
+  return contains(canvasRect(), { x: clientX, y: clientY });
+}
+
+export function visibleRect({ x, y, zoom, width, height }: View = useView.getState()): Rectangle {
+  return { x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom };
+}
+
+let pointer: Pick<MouseEvent, "clientX" | "clientY"> | undefined;
+
+export function notePointer(event: typeof pointer): void {
+  pointer = event;
+}
+
+/** Where the pointer is, if it is on the canvas. */
+export function pointerPosition(): Point | undefined {
+  return pointer && flowPosition(pointer.clientX, pointer.clientY);
+}
+
+export function setViewport({ x, y, zoom }: Viewport): void {
+  void mounted?.flow.setViewport({ x, y, zoom });
+}
+
+export function panBy(pixels: Point): void {
+  const { x, y, zoom } = useView.getState();
+  setViewport({ x: x + pixels.x, y: y + pixels.y, zoom });
+}
+
+export function centreOn(point: Point, zoom = useView.getState().zoom): void {
+  const { width, height } = useView.getState();
+  setViewport({ x: width / 2 - point.x * zoom, y: height / 2 - point.y * zoom, zoom });
+}
+
+export function zoomBy(factor: number): void {
+  centreOn(centreOf(visibleRect()), clamp(useView.getState().zoom * factor, MIN_ZOOM, MAX_ZOOM));
+}
+
+export function fit(bounds: Rectangle): void {
+  const { width, height } = useView.getState();
+  const padding = { x: "20px", top: "24px", bottom: "48px" } as const;
+  setViewport(getViewportForBounds(grown(bounds, 1), width, height, MIN_ZOOM, 1, padding));
+}
+
+/** Pans no further than it takes to show `rect`, or its top left corner if it is too large. */
+export function bringIntoView(rect: Rectangle): void {
+  const { zoom } = useView.getState();
+  const view = grown(visibleRect(), -24 / zoom);
+  const shift = (axis: "x" | "y", size: "width" | "height"): number =>
+    Math.max(view[axis] - rect[axis], Math.min(0, view[axis] + view[size] - rect[axis] - rect[size])) * zoom;
+  panBy({ x: shift("x", "width"), y: shift("y", "height") });
+}

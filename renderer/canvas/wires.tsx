@@ -1,0 +1,76 @@
+import type { Edge, EdgeProps } from "@xyflow/react";
+import clsx from "clsx";
+import { memo, type ReactNode } from "react";
+import type { Point } from "#shared/graph/edits/edit";
+import { canConvert, TYPE_PHRASES } from "#shared/graph/socket-types";
+import { socketColor } from "../theme/colors";
+import { useCanvas } from "./canvas-state";
+import { useScene } from "./scene/current-scene";
+import { curveBetween, curvePath, pointOn, shifted } from "./scene/geometry";
+import { edgePoint, portPoint } from "./scene/ports";
+import { portOf, type WireView } from "./scene/scene";
+import "./wires.css";
+
+export type WireEdge = Edge<{ wire: WireView }>;
+
+/** Where a value changes type: a bead that is the old colour on the left and the new on the right. */
+function Conversion({ wire, at, named }: { wire: WireView; at: Point; named: boolean }): ReactNode {
+  return (
+    <g className="wire-conversion" transform={`translate(${at.x} ${at.y})`}>
+      <path d="M0,-6 A6,6 0 0 0 0,6 Z" fill={socketColor(wire.start.type)} />
+      <path d="M0,-6 A6,6 0 0 1 0,6 Z" fill={socketColor(wire.end.type)} />
+      {named && (
+        <text y={-12}>{`${TYPE_PHRASES[wire.start.type]} becomes ${TYPE_PHRASES[wire.end.type]}`}</text>
+      )}
+    </g>
+  );
+}
+
+export const Wire = memo(function Wire({
+  id,
+  data,
+  sourceX,
+  sourceY,
+  targetX,
+  targetY,
+}: EdgeProps<WireEdge>): ReactNode {
+  const selected = useCanvas((state) => state.selectedWire === id);
+  const lit = useCanvas((state) => state.litWire === id);
+  const lifted = useCanvas((state) => state.wiring?.lifted === id);
+  if (!data || lifted) return null;
+  const { wire } = data;
+  const { start, end } = wire;
+  const curve = curveBetween(
+    shifted(start.offset, { x: sourceX, y: sourceY }),
+    shifted(end.offset, { x: targetX, y: targetY }),
+  );
+  const path = curvePath(curve);
+  const converts = start.type !== end.type && end.type !== "any" && canConvert(start.type, end.type);
+  return (
+    <>
+      {(selected || lit) && <path className={clsx("wire-halo", selected && "selected")} d={path} />}
+      <path className={clsx("wire", wire.whole && "whole")} d={path} stroke={socketColor(start.type)} />
+      {converts && <Conversion wire={wire} at={pointOn(curve, 0.5)} named={selected || lit} />}
+    </>
+  );
+});
+
+/** The wire being dragged. */
+export function LooseWire(): ReactNode {
+  const scene = useScene();
+  const fixed = useCanvas((state) => state.wiring?.fixed ?? state.search?.connect);
+  const loose = useCanvas((state) => state.looseEnd ?? state.search?.at);
+  const refused = useCanvas((state) => state.hint?.refused);
+  const view = scene.nodes.get(fixed?.node ?? "");
+  if (!fixed || !loose || !view) return null;
+  const port = portOf(scene, fixed);
+  const anchor = shifted(port ? portPoint(port) : edgePoint(view.box, fixed.side), view.box);
+  const curve = fixed.side === "output" ? curveBetween(anchor, loose) : curveBetween(loose, anchor);
+  const color = refused ? "var(--danger)" : socketColor(port?.socket.type ?? "any");
+  return (
+    <svg className="loose-wire" aria-hidden="true">
+      <path className={clsx("wire", refused && "refused")} d={curvePath(curve)} stroke={color} />
+      <circle cx={loose.x} cy={loose.y} r={4} fill={color} />
+    </svg>
+  );
+}
