@@ -41,7 +41,7 @@ const FLOW_OPTIONS = {
   multiSelectionKeyCode: null,
   panActivationKeyCode: null,
   zoomActivationKeyCode: null,
-  proOptions: { hideAttribution: true },
+  attributionPosition: "top-right",
 } as const;
 
 /** The dots move with the nodes as one layer; React Flow's own background is painted again for each frame of a pan. */
