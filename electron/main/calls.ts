@@ -62,7 +62,6 @@ function handlersFor(editor: Editor, exports: Exports, editors: Editors, menu: A
     setCommandStates: (states) => {
       Object.assign(editor.commandStates, states);
       menu.showStates();
-      editor.reportWaitingProblems();
     },
 
     listDevices: () => editor.engine.listDevices(),

@@ -33,7 +33,8 @@ export class Editor {
   documentNumber = 0;
   private readonly process: WindowEngine;
   private readonly crashGuard: CrashGuard;
-  private isPageListening = false;
+  /** Once it has started it hears events, and once it is drawn it can show messages. */
+  private page: "loading" | "started" | "drawn" = "loading";
   private startsPaused = false;
   private readonly waitingProblems: string[] = [];
 
@@ -65,17 +66,17 @@ export class Editor {
   }
 
   send<Name extends keyof BridgeEvents>(name: Name, payload: BridgeEvents[Name]): void {
-    if (this.isPageListening && !this.window.isDestroyed())
+    if (this.page !== "loading" && !this.window.isDestroyed())
       this.window.webContents.send(EVENT_CHANNEL, name, payload);
   }
 
   report(problem: string): void {
-    if (this.isPageListening) this.send("problem", problem);
+    if (this.page === "drawn") this.send("problem", problem);
     else this.waitingProblems.push(problem);
   }
 
   loadPage({ paused = false } = {}): void {
-    this.isPageListening = false;
+    this.page = "loading";
     this.startsPaused = paused;
     // It rejects only if the window closes or the page dies first, and both have their own events.
     this.window.loadURL(PAGE_URL).catch(() => {});
@@ -83,17 +84,12 @@ export class Editor {
 
   /** The page has loaded, for the first time or again, and gets the document as it now stands. */
   startPage(): OpenedDocument {
-    this.isPageListening = true;
+    this.page = "started";
     this.documentNumber = 0;
     this.process.connectViewer();
     const { startsPaused } = this;
     this.startsPaused = false;
     return { ...this.opened(), ...(startsPaused && !this.current.untrusted && { paused: "crashed" }) };
-  }
-
-  /** Only once the page is drawn can it show a message. */
-  reportWaitingProblems(): void {
-    for (const problem of this.waitingProblems.splice(0)) this.report(problem);
   }
 
   async replaceDocument(source: DocumentSource): Promise<void> {
@@ -116,6 +112,9 @@ export class Editor {
   }
 
   requestPreview(request: PreviewRequest): void {
+    // A request holds the viewer's size, so the page has been laid out.
+    this.page = "drawn";
+    for (const problem of this.waitingProblems.splice(0)) this.report(problem);
     const { document, ...where } = this.projectOf(request.document);
     this.preview.request({ ...request, document, paused: request.paused || this.current.untrusted }, where);
   }
