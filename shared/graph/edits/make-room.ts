@@ -1,0 +1,86 @@
+import { ancestorsOf, childrenOf, placeOf, samePlace } from "../checks/structure";
+import { append } from "../checks/traversal";
+import type { Draft } from "./draft";
+import type { Point } from "./edit";
+import { boxOf, type Rectangle } from "./layout";
+import { GAP } from "./node-size";
+
+export function overlaps(a: Rectangle, b: Rectangle): boolean {
+  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
+}
+
+/** The moves right, down, left and up that take `box` clear of `obstacle`. */
+function waysOut(box: Rectangle, obstacle: Rectangle): Point[] {
+  return [
+    { x: obstacle.x + obstacle.width + GAP - box.x, y: 0 },
+    { x: 0, y: obstacle.y + obstacle.height + GAP / 2 - box.y },
+    { x: obstacle.x - GAP - box.x - box.width, y: 0 },
+    { x: 0, y: obstacle.y - GAP / 2 - box.y - box.height },
+  ];
+}
+
+/** Keeps going the shortest way out of `first` until nothing in `settled` is in the way. */
+function slideClear(start: Rectangle, first: Rectangle, settled: readonly Rectangle[]): Rectangle {
+  const lengths = waysOut(start, first).map(({ x, y }) => Math.abs(x + y));
+  const direction = lengths.indexOf(Math.min(...lengths));
+  let box = start;
+  for (
+    let obstacle: Rectangle | undefined = first;
+    obstacle;
+    obstacle = settled.find((other) => overlaps(box, other))
+  ) {
+    const { x, y } = waysOut(box, obstacle)[direction] as Point;
+    box = { ...box, x: box.x + x, y: box.y + y };
+  }
+  return box;
+}
+
+function clearAround(
+  anchors: readonly string[],
+  siblings: readonly string[],
+  boxAt: (id: string) => Rectangle,
+): Map<string, Point> {
+  const centre = boxAt(anchors[0] as string);
+  const distance = (id: string): number => Math.hypot(boxAt(id).x - centre.x, boxAt(id).y - centre.y);
+  const isAnchor = new Set(anchors);
+  const others = siblings.filter((id) => !isAnchor.has(id)).sort((a, b) => distance(a) - distance(b));
+  const settled: Rectangle[] = [];
+  // Overlaps that the user made, between nodes that stay where they are, are left alone.
+  const intruders: Rectangle[] = [];
+  const moves = new Map<string, Point>();
+  for (const id of [...anchors, ...others]) {
+    const start = boxAt(id);
+    const obstacle = intruders.find((other) => overlaps(start, other));
+    const box = obstacle ? slideClear(start, obstacle, settled) : start;
+    if (obstacle) moves.set(id, { x: box.x - start.x, y: box.y - start.y });
+    if (obstacle || isAnchor.has(id)) intruders.push(box);
+    settled.push(box);
+  }
+  return moves;
+}
+
+export function shift(draft: Draft, id: string, delta: Point): void {
+  const { x, y } = draft.node(id);
+  draft.update(id, { x: x + delta.x, y: y + delta.y });
+}
+
+/** Pushes nodes out of the way of those that have grown, and of the frames that grew with them. */
+export function makeRoom(draft: Draft): void {
+  const byDepth = new Map<number, string[]>();
+  for (const id of draft.grown) {
+    if (!draft.nodes[id]) continue;
+    for (const [depth, frame] of [id, ...ancestorsOf(draft, id)].reverse().entries())
+      append(byDepth, depth, frame);
+  }
+  for (let depth = byDepth.size - 1; depth >= 0; depth--) {
+    const { scope } = draft;
+    const byPlace = new Map<string, string[]>();
+    for (const id of new Set(byDepth.get(depth))) append(byPlace, JSON.stringify(placeOf(scope, id)), id);
+    const moves = [...byPlace.values()].flatMap((anchors) => {
+      const place = placeOf(scope, anchors[0] as string);
+      const siblings = childrenOf(scope, place.parent).filter((id) => samePlace(placeOf(scope, id), place));
+      return [...clearAround(anchors, siblings, (id) => boxOf(scope, id))];
+    });
+    for (const [id, delta] of moves) shift(draft, id, delta);
+  }
+}

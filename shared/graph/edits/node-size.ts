@@ -1,0 +1,106 @@
+import type { Socket } from "../../library/types";
+import type { GraphNode } from "../schema";
+import type { NodeShape } from "../shape";
+
+export const NODE_WIDTH = 176;
+export const HEADER_HEIGHT = 30;
+export const ROW_HEIGHT = 26;
+export const NODE_PADDING = 6;
+/** Below the sockets of the nodes in `PREVIEWED`. */
+export const PREVIEW_HEIGHT = 104;
+export const NOTE_SIZE = { width: 220, height: 110 };
+
+export const FRAME_HEADER_HEIGHT = 34;
+export const FRAME_PADDING = 16;
+export const FRAME_MIN_WIDTH = 300;
+/** The width of a frame's outer input, with its field. */
+export const FRAME_FIELD_WIDTH = 190;
+/** The width of the rails that hold lent sockets and hand-backs. */
+export const RAIL_WIDTH = 84;
+export const SLOT_HEADER_HEIGHT = 22;
+export const EMPTY_BODY = { width: NODE_WIDTH, height: 56 };
+
+/** The room left between nodes that are placed for the user. */
+export const GAP = 40;
+
+const PREVIEWED = ["@viewer", "@chart", "@photo"];
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+/** A socket's row, `ROW_HEIGHT` high, from its node's corner. An input's dot is at its left, an output's at its right. */
+export interface Row {
+  socket: Socket;
+  side: "input" | "output";
+  x: number;
+  y: number;
+  width: number;
+}
+
+export function column(
+  sockets: readonly Socket[],
+  side: Row["side"],
+  x: number,
+  y: number,
+  width: number,
+): Row[] {
+  return sockets.map((socket, index) => ({ socket, side, x, y: y + index * ROW_HEIGHT, width }));
+}
+
+/** A node that is no frame, or a collapsed frame. A collapsed node has all its sockets in its header. */
+export function nodeSize(node: GraphNode, { inputs, outputs }: NodeShape): Size & { rows: Row[] } {
+  if (node.type === "@note") {
+    const height = node.collapsed ? HEADER_HEIGHT : (node.height ?? NOTE_SIZE.height);
+    return { width: node.width ?? NOTE_SIZE.width, height, rows: [] };
+  }
+  const rows = [
+    ...column(outputs, "output", 0, HEADER_HEIGHT, NODE_WIDTH),
+    ...column(inputs, "input", 0, HEADER_HEIGHT + outputs.length * ROW_HEIGHT, NODE_WIDTH),
+  ];
+  if (node.collapsed) {
+    const y = (HEADER_HEIGHT - ROW_HEIGHT) / 2;
+    return { width: NODE_WIDTH, height: HEADER_HEIGHT, rows: rows.map((row) => ({ ...row, y })) };
+  }
+  const preview = PREVIEWED.includes(node.type) ? PREVIEW_HEIGHT : 0;
+  return {
+    width: NODE_WIDTH,
+    height: HEADER_HEIGHT + rows.length * ROW_HEIGHT + preview + NODE_PADDING,
+    rows,
+  };
+}
+
+/** The room between a frame's edges and what it holds. */
+export function frameInsets({ inputs, outputs }: NodeShape): { top: number; left: number; right: number } {
+  const outerCount = (sockets: readonly Socket[]): number => sockets.filter(({ inner }) => !inner).length;
+  const rail = (sockets: readonly Socket[]): number =>
+    sockets.some(({ inner }) => inner) ? RAIL_WIDTH + GAP / 2 + FRAME_PADDING : FRAME_PADDING;
+  const top =
+    FRAME_HEADER_HEIGHT + Math.max(outerCount(inputs), outerCount(outputs)) * ROW_HEIGHT + FRAME_PADDING;
+  return { top, left: rail(outputs), right: rail(inputs) };
+}
+
+/** A frame's outer sockets under its header, what it lends at the left, and each slot's hand-backs at the right. */
+export function frameRows(
+  shape: NodeShape,
+  width: number,
+  slotTops: ReadonlyMap<string | undefined, number>,
+): Row[] {
+  const { inputs, outputs } = shape;
+  const outer = (sockets: readonly Socket[]): Socket[] => sockets.filter(({ inner }) => !inner);
+  const lent = outputs.filter(({ inner }) => inner);
+  return [
+    ...column(outer(inputs), "input", 0, FRAME_HEADER_HEIGHT, FRAME_FIELD_WIDTH),
+    ...column(outer(outputs), "output", width - RAIL_WIDTH, FRAME_HEADER_HEIGHT, RAIL_WIDTH),
+    ...column(lent, "output", 0, frameInsets(shape).top, RAIL_WIDTH),
+    ...[...slotTops].flatMap(([slot, top], index) =>
+      column(handBacks(shape, slot, index), "input", width - RAIL_WIDTH, top, RAIL_WIDTH),
+    ),
+  ];
+}
+
+/** Those that belong to no slot are shown in the first. */
+export function handBacks({ inputs }: NodeShape, slot: string | undefined, index: number): Socket[] {
+  return inputs.filter((input) => input.inner && (input.slot === slot || (!input.slot && index === 0)));
+}
