@@ -9,8 +9,8 @@ test("values are printed as the shortest decimals that are the same floats", () 
   expect(formatItem(floats("point", [0.1, 1 / 3, 5, 16_777_216]), 1)).toBe("5, 16777216");
 });
 
-test("a 3D point's padding is neither shown nor counted in the range", () => {
-  const items = floats("vector", [1, 2, 3, 99, 4, 5, 6, 99]);
+test("a range covers every component", () => {
+  const items = floats("vector", [1, 2, 3, 4, 5, 6]);
   expect(formatItem(items, 1)).toBe("4, 5, 6");
   expect(rangeOf(items)).toEqual({ min: 1, max: 6, invalidCount: 0 });
 });

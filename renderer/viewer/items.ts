@@ -18,24 +18,24 @@ export interface Range {
 }
 
 const LAYOUTS = {
-  srgb8: { array: Uint8Array, stride: 4, componentCount: 4 },
-  number: { array: Float32Array, stride: 1, componentCount: 1 },
-  integer: { array: Int32Array, stride: 1, componentCount: 1 },
-  toggle: { array: Int32Array, stride: 1, componentCount: 1 },
-  point: { array: Float32Array, stride: 2, componentCount: 2 },
-  vector: { array: Float32Array, stride: 4, componentCount: 3 },
-  color: { array: Float32Array, stride: 4, componentCount: 4 },
+  srgb8: { array: Uint8Array, componentCount: 4 },
+  number: { array: Float32Array, componentCount: 1 },
+  integer: { array: Int32Array, componentCount: 1 },
+  toggle: { array: Int32Array, componentCount: 1 },
+  point: { array: Float32Array, componentCount: 2 },
+  vector: { array: Float32Array, componentCount: 3 },
+  color: { array: Float32Array, componentCount: 4 },
 } as const;
 
 export function readItems({ format, bytes }: OutputData): Items {
-  const { array, stride, componentCount } = LAYOUTS[format as keyof typeof LAYOUTS];
+  const { array, componentCount } = LAYOUTS[format as keyof typeof LAYOUTS];
   const length = Math.floor(bytes.byteLength / array.BYTES_PER_ELEMENT);
   const values = new array(bytes.buffer as ArrayBuffer, bytes.byteOffset, length);
   return {
     format,
     componentCount,
-    count: Math.floor(length / stride),
-    component: (index, component) => values[index * stride + component] ?? Number.NaN,
+    count: Math.floor(length / componentCount),
+    component: (index, component) => values[index * componentCount + component] ?? Number.NaN,
   };
 }
 
