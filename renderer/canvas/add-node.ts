@@ -28,11 +28,12 @@ export function addAt(type: string, search: Search): void {
   add(type, { at: cornerFor(search), place: placeAt(currentScene().scope, at, []), connect, splice });
 }
 
-/** Adds a node at a free spot: in the selected frame, or in the frame of the selected node. */
-export function addInView(type: string): void {
+/** Where things go that are added without a pointer: in the selected frame, or in the frame of the selected node. */
+export function selectedPlace(): Place | undefined {
   const selected = soleSelection();
-  const place = selected?.open
-    ? { parent: selected.id, slot: selected.slots[0]?.id }
-    : selected && placeOf(selected);
-  add(type, { place });
+  return selected?.open ? { parent: selected.id, slot: selected.slots[0]?.id } : selected && placeOf(selected);
+}
+
+export function addInView(type: string): void {
+  add(type, { place: selectedPlace() });
 }

@@ -12,7 +12,7 @@ import type { CommandHandler, CommandHandlers } from "../commands/registry";
 import { apply } from "../state/document";
 import { useScope } from "../state/scope";
 import { rememberLayout, useSettings } from "../state/settings";
-import { addAt, addInView } from "./add-node";
+import { addAt, addInView, selectedPlace } from "./add-node";
 import { useCanvas } from "./canvas-state";
 import { enterGroup, leaveGroups, saveGroup } from "./groups";
 import { currentScene } from "./scene/current-scene";
@@ -70,7 +70,7 @@ async function paste(): Promise<void> {
   const at = pointerPosition();
   const text = await window.quibble.readClipboard();
   applyAndShow(
-    (target) => pasteNodes(target, text, at ? { at, place: placeAt(currentScene().scope, at) } : {}),
+    (target) => pasteNodes(target, text, at ? { at, place: placeAt(currentScene().scope, at) } : { place: selectedPlace() }),
     "Paste",
   );
 }
