@@ -28,10 +28,15 @@ function graphOf(poemCount: number): GraphDocument {
       if (index === 1 && poem === poemCount - 1) wires.angle = { node: "time", socket: "phase" };
       const id = `${parent}-${index}`;
       if (index === VERSES_PER_POEM - 1) {
-        nodes[id] = { type: "lay_over", ...place, wires: { top: before("color"), ...(below && { background: below }) } };
+        nodes[id] = {
+          type: "lay_over",
+          ...place,
+          wires: { top: before("color"), ...(below && { background: below }) },
+        };
         below = { node: id, socket: "color" };
       } else {
-        const type = index === VERSES_PER_POEM - 2 ? "quadrants" : (["move", "turn", "scale"][index % 3] as string);
+        const type =
+          index === VERSES_PER_POEM - 2 ? "quadrants" : (["move", "turn", "scale"][index % 3] as string);
         nodes[id] = { type, ...place, wires };
       }
     }
@@ -96,7 +101,8 @@ async function measure(app: App, document: GraphDocument): Promise<Map<string, n
   const card = await canvas.locator("[data-node][aria-current=true]").boundingBox();
   if (!card) throw new Error("No node was selected.");
   const { x, y } = { x: card.x + card.width / 2, y: card.y + 40 };
-  const circle = (phase: number): Promise<void> => page.mouse.move(x + 250 * Math.sin(phase), y + 90 * Math.sin(2 * phase));
+  const circle = (phase: number): Promise<void> =>
+    page.mouse.move(x + 250 * Math.sin(phase), y + 90 * Math.sin(2 * phase));
   const hold = async (button: "left" | "middle"): Promise<number> => {
     await page.mouse.down({ button });
     const rate = await framesPerSecond(page, circle);
@@ -126,7 +132,14 @@ try {
   const large = await measure(app, graphOf(20));
   const rows = [...large].map(([name, figure]) => {
     const peer = small.get(name) ?? Number.NaN;
-    return [name, { "1,000 nodes": Math.round(figure), "50 nodes": Math.round(peer), ratio: Number((figure / peer).toFixed(2)) }];
+    return [
+      name,
+      {
+        "1,000 nodes": Math.round(figure),
+        "50 nodes": Math.round(peer),
+        ratio: Number((figure / peer).toFixed(2)),
+      },
+    ];
   });
   console.table(Object.fromEntries(rows));
 } finally {

@@ -4,19 +4,24 @@ import AxeBuilder from "@axe-core/playwright";
 import type { Nodes } from "#shared/graph/schema";
 import { expect, from, SWIRLED, test } from "./canvas-driver";
 
-const count = (type: string) => (nodes: Nodes) => Object.values(nodes).filter((node) => node.type === type).length;
+const count = (type: string) => (nodes: Nodes) =>
+  Object.values(nodes).filter((node) => node.type === type).length;
 
-test("a verse dragged from the palette gets a poem, and once wired the poem shows its time", async ({ canvas }) => {
+test("a verse dragged from the palette gets a poem, and once wired the poem shows its time", async ({
+  canvas,
+}) => {
   await canvas.open({});
   await canvas.hold(await canvas.paletteEntry("Quadrants"), await canvas.point(canvas.root, 0.25, 0.6));
-  await expect(canvas.hint).toContainText("In a new poem");
+  await expect(canvas.hint).toContainText("Into a new poem");
   await canvas.page.mouse.up();
   const pattern = await canvas.added("quadrants");
   const poem = await canvas.added("@poem");
   expect(pattern.parent).toBe(poem.id);
   await canvas.press("Home");
   await canvas.drag(canvas.output(pattern.id, "color"), canvas.title("viewer"));
-  await expect(canvas.node(poem.id).getByRole("img", { name: /ms on the device, \d+% of the frame/ })).toBeVisible();
+  await expect(
+    canvas.node(poem.id).getByRole("img", { name: /ms on the device, \d+% of the frame/ }),
+  ).toBeVisible();
 });
 
 test("search opens by double-click, Tab and Shift+A, and knows synonyms and slips", async ({ canvas }) => {
@@ -34,7 +39,11 @@ test("search opens by double-click, Tab and Shift+A, and knows synonyms and slip
 });
 
 test("a verse is dragged into a stanza, which grows, and out again", async ({ canvas }) => {
-  await canvas.open({ ...SWIRLED, loop: { type: "repeat", parent: "poem", x: 130, y: 300 }, turn: { type: "turn", parent: "poem", x: 600, y: 300 } });
+  await canvas.open({
+    ...SWIRLED,
+    loop: { type: "repeat", parent: "poem", x: 130, y: 300 },
+    turn: { type: "turn", parent: "poem", x: 600, y: 300 },
+  });
   const before = (await canvas.node("loop").boundingBox())!;
   const home = await canvas.point(canvas.title("turn"));
   await canvas.hold(home, await canvas.point(canvas.node("loop"), 0.5, 0.7));
@@ -51,17 +60,23 @@ test("Escape calls off a drag", async ({ canvas }) => {
   await canvas.open(SWIRLED);
   const before = await canvas.node("swirl").boundingBox();
   await canvas.hold(canvas.title("swirl"), await canvas.bare());
-  await expect(canvas.hint).toContainText("Out of Poem");
+  await expect(canvas.hint).toContainText("Into a new poem");
   await canvas.press("Escape");
   await canvas.page.mouse.up();
   await expect.poll(() => canvas.node("swirl").boundingBox()).toEqual(before);
 });
 
 test("a node is dropped into one slot of a choice, which can hand back more values", async ({ canvas }) => {
-  await canvas.open({ poem: { type: "@poem", x: 0, y: 0 }, choice: { type: "if_else", parent: "poem", x: 130, y: 60 } });
+  await canvas.open({
+    poem: { type: "@poem", x: 0, y: 0 },
+    choice: { type: "if_else", parent: "poem", x: 130, y: 60 },
+  });
   const slot = canvas.node("choice").locator("[data-slot]").last();
   await canvas.drag(await canvas.paletteEntry("Add"), await canvas.point(slot, 0.3, 0.6));
-  expect(await canvas.added("add")).toMatchObject({ parent: "choice", slot: await slot.getAttribute("data-slot") });
+  expect(await canvas.added("add")).toMatchObject({
+    parent: "choice",
+    slot: await slot.getAttribute("data-slot"),
+  });
   await canvas.node("choice").getByRole("button", { name: "Add value" }).click();
   await canvas.expectNodes((nodes) => nodes.choice?.sockets).toHaveLength(2);
 });
@@ -91,7 +106,9 @@ test("nodes are renamed, bypassed and collapsed, and notes are written", async (
   await canvas.click(canvas.title("swirl"), { clickCount: 2 });
   await canvas.page.keyboard.type("<b>Whirl</b>\n");
   await canvas.press("m", "h");
-  await canvas.expectNodes((nodes) => nodes.swirl).toMatchObject({ label: "<b>Whirl</b>", bypassed: true, collapsed: true });
+  await canvas
+    .expectNodes((nodes) => nodes.swirl)
+    .toMatchObject({ label: "<b>Whirl</b>", bypassed: true, collapsed: true });
   await expect(canvas.title("swirl")).toContainText("<b>Whirl</b>");
 
   await canvas.node("poem").getByRole("button", { name: "Collapse Poem" }).click();
@@ -101,7 +118,9 @@ test("nodes are renamed, bypassed and collapsed, and notes are written", async (
   await canvas.choose(await canvas.bare(), "Add note");
   await canvas.root.getByRole("textbox", { name: "Note" }).pressSequentially("Try more twist");
   await canvas.press("Escape");
-  await canvas.expectNodes((nodes) => Object.values(nodes).map(({ values }) => values?.text)).toContain("Try more twist");
+  await canvas
+    .expectNodes((nodes) => Object.values(nodes).map(({ values }) => values?.text))
+    .toContain("Try more twist");
 });
 
 test("a poem is split and fused, and a value becomes a control", async ({ canvas }) => {
@@ -116,7 +135,9 @@ test("a poem is split and fused, and a value becomes a control", async ({ canvas
   expect(canvas.document().nodes.swirl?.wires?.twist).toEqual(from(id, "value"));
 });
 
-test("a group is made, entered, left by its breadcrumb, saved to the library and undone", async ({ canvas }) => {
+test("a group is made, entered, left by its breadcrumb, saved to the library and undone", async ({
+  canvas,
+}) => {
   await canvas.open(SWIRLED);
   await canvas.choose(canvas.title("swirl"), /^Group/);
   await canvas.root.getByRole("textbox", { name: "Name" }).fill("Whirlpool");
@@ -130,7 +151,9 @@ test("a group is made, entered, left by its breadcrumb, saved to the library and
 
   await canvas.choose(group.locator(".node-title"), "Save group to my library");
   const [type] = Object.keys(canvas.document().groups!);
-  await expect.poll(() => existsSync(join(canvas.app.folder, "config/quibble/scribbles", `${type}.qgroup`))).toBe(true);
+  await expect
+    .poll(() => existsSync(join(canvas.app.folder, "config/quibble/scribbles", `${type}.qgroup`)))
+    .toBe(true);
   await expect(await canvas.paletteEntry("Whirlpool")).toBeVisible();
   await canvas.choose(group.locator(".node-title"), "Ungroup");
   await canvas.added("swirl");
@@ -154,7 +177,9 @@ test("an unknown node is a placeholder that says so and keeps its wires", async 
   await expect(canvas.root.getByRole("img", { name: /^Wire from lost_verse/ })).toHaveCount(1);
 });
 
-test("help appears on hover, tidying parts nodes, and both themes pass an accessibility audit", async ({ canvas }) => {
+test("help appears on hover, tidying parts nodes, and both themes pass an accessibility audit", async ({
+  canvas,
+}) => {
   await canvas.open({ ...SWIRLED, pattern: { ...SWIRLED.pattern!, x: 180, y: 140 } });
   await canvas.root.getByRole("button", { name: "Tidy layout" }).click();
   await canvas.expectNodes(({ swirl, pattern }) => pattern!.x - swirl!.x).toBeGreaterThan(176);
@@ -166,7 +191,10 @@ test("help appears on hover, tidying parts nodes, and both themes pass an access
   for (const theme of ["light", "dark"]) {
     await canvas.app.clickMenu(`view.theme-${theme}`);
     await expect(canvas.page.locator("html")).toHaveAttribute("data-theme", theme);
-    const audit = new AxeBuilder({ page: canvas.page }).setLegacyMode().include(".canvas").include(".palette");
+    const audit = new AxeBuilder({ page: canvas.page })
+      .setLegacyMode()
+      .include(".canvas")
+      .include(".palette");
     expect((await audit.analyze()).violations).toEqual([]);
   }
 });
@@ -186,5 +214,7 @@ test("far out the graph is one picture, in which nodes can still be dragged", as
   await canvas.drag(bare, { ...bare, x: bare.x - 300 });
   const panned = await canvas.point(canvas.node("viewer"));
   await canvas.root.getByRole("img", { name: "Minimap" }).click();
-  await expect.poll(async () => (await canvas.point(canvas.node("viewer"))).x).toBeGreaterThan(panned.x + 200);
+  await expect
+    .poll(async () => (await canvas.point(canvas.node("viewer"))).x)
+    .toBeGreaterThan(panned.x + 200);
 });

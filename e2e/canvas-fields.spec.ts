@@ -7,7 +7,9 @@ function control(socket: Omit<SocketSpec, "key" | "label">): Nodes {
 
 const knobValue = (nodes: Nodes) => nodes.knob?.values?.value;
 
-test("a slider's drag is one undo step, Shift makes it fine, Escape cancels and the wheel changes nothing", async ({ canvas }) => {
+test("a slider's drag is one undo step, Shift makes it fine, Escape cancels and the wheel changes nothing", async ({
+  canvas,
+}) => {
   await canvas.open(control({ type: "number", min: 0, max: 1, default: 0.5 }));
   const slider = canvas.node("knob").getByRole("spinbutton");
   const start = await canvas.point(slider);
@@ -95,7 +97,10 @@ test("ramps and curves gain, move and lose their stops", async ({ canvas }) => {
 });
 
 test("a formula shows its mistake while it is typed, and its names become sockets", async ({ canvas }) => {
-  await canvas.open({ poem: { type: "@poem", x: 0, y: 0 }, formula: { type: "@formula", parent: "poem", x: 130, y: 60 } });
+  await canvas.open({
+    poem: { type: "@poem", x: 0, y: 0 },
+    formula: { type: "@formula", parent: "poem", x: 130, y: 60 },
+  });
   const formula = canvas.node("formula");
   await formula.getByRole("textbox").fill("sine(x)");
   await expect(formula.getByRole("alert")).toContainText("not a function");

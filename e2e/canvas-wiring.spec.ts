@@ -42,7 +42,9 @@ test("a conversion is announced while dragging and marked on the wire", async ({
   await expect(canvas.root.locator(".wire-conversion")).toHaveCount(1);
 });
 
-test("a wire let go on empty canvas offers the nodes that fit, and wires the chosen one", async ({ canvas }) => {
+test("a wire let go on empty canvas offers the nodes that fit, and wires the chosen one", async ({
+  canvas,
+}) => {
   await canvas.open(SWIRLED);
   await canvas.drag(canvas.output("pattern", "color"), await canvas.bare());
   await expect(canvas.page.getByRole("option", { name: /^Lay over/ })).toHaveCount(1);
@@ -51,7 +53,9 @@ test("a wire let go on empty canvas offers the nodes that fit, and wires the cho
   expect(Object.values((await canvas.added("lay_over")).wires!)).toEqual([from("pattern", "color")]);
 });
 
-test("a node dropped on a wire is spliced in as one step, and deleting it can reconnect", async ({ canvas }) => {
+test("a node dropped on a wire is spliced in as one step, and deleting it can reconnect", async ({
+  canvas,
+}) => {
   await canvas.open({ ...SWIRLED, turn: { type: "turn", parent: "poem", x: 130, y: 320 } });
   const middle = await canvas.wireMiddle(canvas.output("swirl", "result"), canvas.input("pattern", "point"));
   await canvas.hold(canvas.title("turn"), middle);
@@ -59,10 +63,14 @@ test("a node dropped on a wire is spliced in as one step, and deleting it can re
   await canvas.page.mouse.up();
   await canvas.expectNodes(pointWire).toEqual(from("turn", "result"));
   await canvas.press("ControlOrMeta+z");
-  await canvas.expectNodes((nodes) => [pointWire(nodes), nodes.turn?.y]).toEqual([from("swirl", "result"), 320]);
+  await canvas
+    .expectNodes((nodes) => [pointWire(nodes), nodes.turn?.y])
+    .toEqual([from("swirl", "result"), 320]);
   await canvas.press("ControlOrMeta+Shift+z");
   await canvas.choose(canvas.title("turn"), "Delete and reconnect");
-  await canvas.expectNodes((nodes) => [pointWire(nodes), nodes.turn]).toEqual([from("swirl", "result"), undefined]);
+  await canvas
+    .expectNodes((nodes) => [pointWire(nodes), nodes.turn])
+    .toEqual([from("swirl", "result"), undefined]);
 });
 
 test("a wire two stanzas deep can be clicked and deleted", async ({ canvas }) => {
@@ -76,7 +84,9 @@ test("a wire two stanzas deep can be clicked and deleted", async ({ canvas }) =>
   });
   await canvas.click(await canvas.wireMiddle(canvas.output("first", "result"), canvas.input("second", "a")));
   await canvas.press("Delete");
-  await canvas.expectNodes((nodes) => [Object.keys(nodes).length, nodes.second?.wires?.a]).toEqual([6, undefined]);
+  await canvas
+    .expectNodes((nodes) => [Object.keys(nodes).length, nodes.second?.wires?.a])
+    .toEqual([6, undefined]);
 });
 
 test("nodes are reached, moved and wired by keyboard alone", async ({ canvas }) => {
@@ -96,7 +106,9 @@ test("nodes are reached, moved and wired by keyboard alone", async ({ canvas }) 
   await expect(canvas.node("pattern")).toBeFocused();
 });
 
-test("a click shows a node in the viewer, a drag does not, and empty canvas goes back", async ({ canvas }) => {
+test("a click shows a node in the viewer, a drag does not, and empty canvas goes back", async ({
+  canvas,
+}) => {
   await canvas.open(SWIRLED);
   const mark = canvas.root.getByRole("img", { name: "Shown in the viewer" });
   const title = await canvas.point(canvas.title("pattern"));

@@ -1,18 +1,14 @@
+import { placeOf } from "#shared/graph/checks/structure";
 import { addNode } from "#shared/graph/edits/add";
 import type { Place, Point } from "#shared/graph/edits/edit";
 import { placeAt } from "#shared/graph/edits/layout";
 import { HEADER_HEIGHT, NODE_WIDTH } from "#shared/graph/edits/node-size";
 import { type Search, useCanvas } from "./canvas-state";
 import { currentScene } from "./scene/current-scene";
-import type { NodeView } from "./scene/scene";
 import { applyAndShow, soleSelection } from "./selection";
 
-export function placeOf({ node }: NodeView): Place {
-  return { parent: node.parent, slot: node.slot };
-}
-
 /** Where a new node's corner goes so that the pointer holds its header, or the loose wire meets its socket. */
-export function cornerFor({ at, connect }: Search): Point {
+function cornerFor({ at, connect }: Search): Point {
   const across = connect ? (connect.side === "input" ? NODE_WIDTH : 0) : NODE_WIDTH / 2;
   return { x: Math.round(at.x - across), y: Math.round(at.y - HEADER_HEIGHT / 2) };
 }
@@ -31,7 +27,9 @@ export function addAt(type: string, search: Search): void {
 /** Where things go that are added without a pointer: in the selected frame, or in the frame of the selected node. */
 export function selectedPlace(): Place | undefined {
   const selected = soleSelection();
-  return selected?.open ? { parent: selected.id, slot: selected.slots[0]?.id } : selected && placeOf(selected);
+  return selected?.open
+    ? { parent: selected.id, slot: selected.slots[0]?.id }
+    : selected && placeOf(currentScene().scope, selected.id);
 }
 
 export function addInView(type: string): void {

@@ -70,7 +70,12 @@ async function paste(): Promise<void> {
   const at = pointerPosition();
   const text = await window.quibble.readClipboard();
   applyAndShow(
-    (target) => pasteNodes(target, text, at ? { at, place: placeAt(currentScene().scope, at) } : { place: selectedPlace() }),
+    (target) =>
+      pasteNodes(
+        target,
+        text,
+        at ? { at, place: placeAt(currentScene().scope, at) } : { place: selectedPlace() },
+      ),
     "Paste",
   );
 }

@@ -1,6 +1,6 @@
 import { useShallow } from "zustand/react/shallow";
 import type { Rectangle } from "#shared/graph/edits/layout";
-import { overlaps } from "./scene/geometry";
+import { overlaps } from "#shared/graph/edits/make-room";
 import type { Scene } from "./scene/scene";
 import { useView, type View, visibleRect } from "./viewport";
 

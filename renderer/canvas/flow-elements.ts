@@ -1,8 +1,9 @@
 import { type Node, Position } from "@xyflow/react";
 import type { Point } from "#shared/graph/edits/edit";
 import type { Rectangle } from "#shared/graph/edits/layout";
+import { overlaps } from "#shared/graph/edits/make-room";
 import type { NodeDrag } from "./canvas-state";
-import { overlaps, shifted } from "./scene/geometry";
+import { shifted } from "./scene/geometry";
 import type { NodeView, Scene, WireView } from "./scene/scene";
 import type { WireEdge } from "./wires";
 

@@ -1,6 +1,7 @@
+import { overlaps } from "#shared/graph/edits/make-room";
 import { useCanvas } from "../canvas-state";
 import { currentScene } from "../scene/current-scene";
-import { encloses, overlaps, spanOf } from "../scene/geometry";
+import { encloses, spanOf } from "../scene/geometry";
 import { selectedIds, selectNodes } from "../selection";
 import { flowPosition } from "../viewport";
 import { trackDrag } from "./track-drag";

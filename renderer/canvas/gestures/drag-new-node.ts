@@ -10,7 +10,7 @@ import { currentScene } from "../scene/current-scene";
 import { wireNear } from "../scene/hit-test";
 import type { WireView } from "../scene/scene";
 import { focusCanvas, isOverCanvas } from "../viewport";
-import { placeName, SPLICE_REACH } from "./drag-nodes";
+import { describeDrop, receivingPlace, SPLICE_REACH } from "./drop-place";
 import { trackDrag } from "./track-drag";
 
 /** Whether a new node could take the wire into `to` and pass something on. */
@@ -29,15 +29,12 @@ export function dragNewNode(press: PointerEvent, definition: NodeDefinition): vo
   const scene = currentScene();
   const wireAt = (point: Point): WireView | undefined =>
     wireNear(scene, point, SPLICE_REACH / 2, ({ to }) => fitsWire(scene.scope, to, definition));
-  const livesInPoems = definition.kind === "verse" || definition.kind === "stanza";
   trackDrag(press, {
     onMove: (point, at, event) => {
       const inside = isOverCanvas(event);
-      const place =
-        inside && (livesInPoems || definition.kind === "group") ? placeAt(scene.scope, point) : {};
+      const place = inside ? receivingPlace(scene, definition.type, placeAt(scene.scope, point)) : undefined;
       const wire = inside ? wireAt(point) : undefined;
-      const bare = inside && livesInPoems && !scene.scope.group ? "In a new poem" : undefined;
-      const text = wire ? "Into this wire" : place.parent ? `Into ${placeName(scene, place)}` : bare;
+      const text = wire ? "Into this wire" : place && describeDrop(scene, definition.type, place);
       useCanvas.setState({
         dropPlace: place,
         litWire: wire?.id,

@@ -1,3 +1,4 @@
+import { isGroupEdge } from "#shared/graph/checks/structure";
 import { disconnect } from "#shared/graph/edits/connect";
 import { promoteToControl } from "#shared/graph/edits/controls";
 import { removeCarried } from "#shared/graph/edits/frame-sockets";
@@ -27,7 +28,6 @@ export function socketActions(view: NodeView, port: Port): Action[] {
   const { scope, wires } = currentScene();
   const ref = { node: id, socket: socket.key };
   const hasField = side === "input" && !wired && !socket.wireOnly && !port.implied;
-  const isGroupEdge = node.type === "@group-input" || node.type === "@group-output";
   const fed =
     side === "input"
       ? [ref]
@@ -46,9 +46,9 @@ export function socketActions(view: NodeView, port: Port): Action[] {
       node.values?.[socket.key] !== undefined &&
       editAction(`Reset ${socket.label}`, (target) => resetValue(target, ref)),
     scope.group &&
-      !isGroupEdge &&
+      !isGroupEdge(node.type) &&
       editAction(`Make it an ${side} of the group`, (target) => exposeSocket(target, endOf(view, port))),
-    isGroupEdge &&
+    isGroupEdge(node.type) &&
       editAction(`Remove ${socket.label}`, (target) =>
         removeGroupSocket(target, side === "input" ? "outputs" : "inputs", socket.key),
       ),

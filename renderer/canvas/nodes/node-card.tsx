@@ -1,6 +1,7 @@
 import { Handle, Position } from "@xyflow/react";
 import clsx from "clsx";
 import { type CSSProperties, type FocusEvent, memo, type ReactNode } from "react";
+import { isGroupEdge } from "#shared/graph/checks/structure";
 import { useNodeDiagnostics } from "../../state/diagnostics";
 import { useProbe } from "../../state/probe";
 import { useScope } from "../../state/scope";
@@ -70,7 +71,7 @@ function Card({ view }: { view: NodeView }): ReactNode {
           faulty={diagnostics.some((each) => each.node === path && each.socket === port.socket.key)}
         />
       ))}
-      {node.type.startsWith("@group-") && !node.collapsed && (
+      {isGroupEdge(node.type) && !node.collapsed && (
         <p className="node-footer">Drop a wire here to add one</p>
       )}
       {problem?.severity === "error" && <p className="node-problem">{problem.message}</p>}

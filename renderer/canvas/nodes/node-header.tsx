@@ -1,6 +1,7 @@
 import { ChevronDown, Layers, Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { addCarried, addSlot } from "#shared/graph/edits/frame-sockets";
+import { DOMAIN_SOCKET } from "#shared/graph/edits/node-size";
 import { renameNode, setCollapsed } from "#shared/graph/edits/properties";
 import type { Diagnostic } from "#shared/scribble/types";
 import { DraftInput } from "../../fields/draft-input";
@@ -66,8 +67,7 @@ function AddButton({ noun, help, edit }: { noun: string; help: string; edit: Edi
 
 function FrameTools({ view }: { view: NodeView }): ReactNode {
   const { id, definition } = view;
-  const domain =
-    definition?.kind === "poem" ? definition.inputs.find(({ key }) => key === "domain") : undefined;
+  const domain = definition?.kind === "poem" ? DOMAIN_SOCKET : undefined;
   const slot =
     definition?.slots && "repeatable" in definition.slots ? definition.slots.repeatable : undefined;
   return (

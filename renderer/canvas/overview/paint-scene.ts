@@ -1,9 +1,10 @@
 import type { Point } from "#shared/graph/edits/edit";
 import type { Rectangle } from "#shared/graph/edits/layout";
+import { overlaps } from "#shared/graph/edits/make-room";
 import { FRAME_HEADER_HEIGHT, HEADER_HEIGHT } from "#shared/graph/edits/node-size";
 import { socketColor } from "../../theme/colors";
 import { tintOf } from "../help/help-text";
-import { curveBetween, overlaps, shifted } from "../scene/geometry";
+import { curveBetween, shifted } from "../scene/geometry";
 import { portPoint } from "../scene/ports";
 import type { NodeView, WireView } from "../scene/scene";
 

@@ -1,7 +1,13 @@
 import { ancestorsOf } from "#shared/graph/checks/structure";
 import type { Point } from "#shared/graph/edits/edit";
 import type { Box, Rectangle } from "#shared/graph/edits/layout";
-import { FRAME_HEADER_HEIGHT, HEADER_HEIGHT, ROW_HEIGHT, type Row } from "#shared/graph/edits/node-size";
+import {
+  DOMAIN_SOCKET,
+  FRAME_HEADER_HEIGHT,
+  HEADER_HEIGHT,
+  ROW_HEIGHT,
+  type Row,
+} from "#shared/graph/edits/node-size";
 import type { GraphNode } from "#shared/graph/schema";
 import { domainKind, type Scope, shapeOf } from "#shared/graph/shape";
 
@@ -28,7 +34,7 @@ function impliedText(scope: Scope, id: string, implicit: string): string | undef
 export function portsOf(scope: Scope, id: string, box: Box, isUsed: (output: string) => boolean): Port[] {
   const { wires, collapsed } = scope.nodes[id] as GraphNode;
   return box.rows
-    .filter(({ socket }) => !(collapsed && socket.inner))
+    .filter(({ socket }) => socket !== DOMAIN_SOCKET && !(collapsed && socket.inner))
     .map((row) => {
       const { key, implicit } = row.socket;
       const isInput = row.side === "input";

@@ -1,4 +1,6 @@
+import { HOST_NODES } from "../../library/host-nodes";
 import type { Socket } from "../../library/types";
+import { isGroupEdge } from "../checks/structure";
 import type { GraphNode } from "../schema";
 import type { NodeShape } from "../shape";
 
@@ -6,24 +8,20 @@ export const NODE_WIDTH = 176;
 export const HEADER_HEIGHT = 30;
 export const ROW_HEIGHT = 26;
 export const NODE_PADDING = 6;
-/** Below the sockets of the nodes in `PREVIEWED`. */
-export const PREVIEW_HEIGHT = 104;
 export const NOTE_SIZE = { width: 220, height: 110 };
 
 export const FRAME_HEADER_HEIGHT = 34;
 export const FRAME_PADDING = 16;
-export const FRAME_MIN_WIDTH = 300;
+export const FRAME_MIN_WIDTH = 360;
 /** The width of a frame's outer input, with its field. */
 export const FRAME_FIELD_WIDTH = 190;
 /** The width of the rails that hold lent sockets and hand-backs. */
-export const RAIL_WIDTH = 84;
+export const RAIL_WIDTH = 80;
 export const SLOT_HEADER_HEIGHT = 22;
 export const EMPTY_BODY = { width: NODE_WIDTH, height: 56 };
 
 /** The room left between nodes that are placed for the user. */
 export const GAP = 40;
-
-const PREVIEWED = ["@viewer", "@chart", "@photo"];
 
 export interface Size {
   width: number;
@@ -63,21 +61,28 @@ export function nodeSize(node: GraphNode, { inputs, outputs }: NodeShape): Size 
     const y = (HEADER_HEIGHT - ROW_HEIGHT) / 2;
     return { width: NODE_WIDTH, height: HEADER_HEIGHT, rows: rows.map((row) => ({ ...row, y })) };
   }
-  const preview = PREVIEWED.includes(node.type) ? PREVIEW_HEIGHT : 0;
+  // A group's own inputs and outputs end in a row that invites another wire.
+  const footer = isGroupEdge(node.type) ? ROW_HEIGHT : 0;
   return {
     width: NODE_WIDTH,
-    height: HEADER_HEIGHT + rows.length * ROW_HEIGHT + preview + NODE_PADDING,
+    height: HEADER_HEIGHT + rows.length * ROW_HEIGHT + footer + NODE_PADDING,
     rows,
   };
 }
 
+export const DOMAIN_SOCKET = HOST_NODES.find(({ type }) => type === "@poem")?.inputs[0] as Socket;
+
+/** The sockets in the rows under a frame's header. A poem's `domain` menu is in the header itself. */
+function outer(sockets: readonly Socket[]): Socket[] {
+  return sockets.filter((socket) => !socket.inner && socket !== DOMAIN_SOCKET);
+}
+
 /** The room between a frame's edges and what it holds. */
 export function frameInsets({ inputs, outputs }: NodeShape): { top: number; left: number; right: number } {
-  const outerCount = (sockets: readonly Socket[]): number => sockets.filter(({ inner }) => !inner).length;
   const rail = (sockets: readonly Socket[]): number =>
     sockets.some(({ inner }) => inner) ? RAIL_WIDTH + GAP / 2 + FRAME_PADDING : FRAME_PADDING;
   const top =
-    FRAME_HEADER_HEIGHT + Math.max(outerCount(inputs), outerCount(outputs)) * ROW_HEIGHT + FRAME_PADDING;
+    FRAME_HEADER_HEIGHT + Math.max(outer(inputs).length, outer(outputs).length) * ROW_HEIGHT + FRAME_PADDING;
   return { top, left: rail(outputs), right: rail(inputs) };
 }
 
@@ -88,7 +93,7 @@ export function frameRows(
   slotTops: ReadonlyMap<string | undefined, number>,
 ): Row[] {
   const { inputs, outputs } = shape;
-  const outer = (sockets: readonly Socket[]): Socket[] => sockets.filter(({ inner }) => !inner);
+
   const lent = outputs.filter(({ inner }) => inner);
   return [
     ...column(outer(inputs), "input", 0, FRAME_HEADER_HEIGHT, FRAME_FIELD_WIDTH),
