@@ -47,4 +47,5 @@ if (parentPort) {
   // An ordinary exit would wait for the thread that waits for the driver.
   process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));
 }
-new Worker(WATCHDOG, { eval: true, execArgv: [] }).unref();
+// With streams of its own it leaves standard output blocking, which a driver's `printf` relies on.
+new Worker(WATCHDOG, { eval: true, execArgv: [], stdout: true, stderr: true }).unref();

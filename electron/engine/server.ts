@@ -92,6 +92,7 @@ export class EngineServer {
       end = describeEnd(explainDriverError(error, {}));
     }
     this.control = undefined;
+    if (!control.signal.aborted) this.viewer.waitingSinceMs = undefined;
     if (job.prints) {
       flushCStreams();
       writeSync(1, END_OF_PRINTING);

@@ -1,7 +1,6 @@
 import { createHash } from "node:crypto";
-import { mkdir, readdir, readFile, rm, stat, utimes } from "node:fs/promises";
+import { mkdir, readdir, readFile, rename, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
 
 const DIGEST_BYTES = 32;
 const MAX_BYTES = 256 * 2 ** 20;
@@ -41,7 +40,9 @@ export class BinaryStore {
   async write(key: string, binary: Uint8Array): Promise<void> {
     try {
       await mkdir(this.directory, { recursive: true });
-      await writeFileAtomic(this.pathOf(key), Buffer.concat([digest(key, binary), binary]), { fsync: false });
+      const temporaryPath = `${this.pathOf(key)}.${process.pid}`;
+      await writeFile(temporaryPath, [digest(key, binary), binary]);
+      await rename(temporaryPath, this.pathOf(key));
       this.bytesUntilTrim -= binary.length;
       if (this.bytesUntilTrim < 0) await this.trim();
     } catch {

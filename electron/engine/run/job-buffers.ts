@@ -86,7 +86,9 @@ export class JobBuffers {
     const byteLength = this.byteLength(name, site);
     const slot = buffers.find(name);
     const isCurrent =
-      slot?.origin === key && slot && memory.fits(slot.storage, byteLength, this.definition(name).image);
+      slot?.byteLength === byteLength &&
+      slot.origin === key &&
+      memory.fits(slot.storage, byteLength, this.definition(name).image);
     if (!isCurrent) {
       const bytes = key === undefined ? undefined : await this.loadInput(key);
       const { storage } = this.reset(name, site);

@@ -81,10 +81,10 @@ export class Launcher {
     }
     if (isSliced) return this.runSlices(prepared, slicer);
 
-    control.checkpoint(slicer.remainingMs + request.msAfter);
+    control.checkpoint(request.msAfter);
     const whole = { offset: size.global.map(() => 0), global: size.global, itemCount: volume(size.global) };
     const expectedMs = msPerItem === undefined ? UNKNOWN_MS : slicer.remainingMs;
-    this.submit(prepared, whole, expectedMs, (ms) => kernel.timing.record(ms / whole.itemCount, values));
+    this.submit(prepared, whole, expectedMs, (ms) => kernel.timing.record(ms, whole.itemCount, values));
     if (careful) await queue.drain();
   }
 
@@ -177,7 +177,7 @@ export class Launcher {
         slicer.observe(slice, ms);
         done.ms += ms;
         done.itemCount += slice.itemCount;
-        kernel.timing.record(done.ms / done.itemCount, values);
+        kernel.timing.record(done.ms, done.itemCount, values);
       });
       // One slice stays queued behind the running one, so that the device never waits for this loop.
       const isDue = performance.now() + expectedMs >= partialDueMs - FIRST_PARTIAL_MS / 4;

@@ -48,6 +48,8 @@ export class TaskRun {
   async run(steps: readonly Step[]): Promise<void> {
     const { session, buffers, parameters } = this.context;
     const { writes, sets, site } = this.shape;
+    // A size may name a pass before its repeat has begun.
+    for (const name of sets) parameters[name] = 0;
     for (const name of writes) {
       if (buffers.inputKey(name) !== undefined) {
         await buffers.provide(name, site);
@@ -57,8 +59,7 @@ export class TaskRun {
     }
     await this.runSteps(steps, { start: 0, length: 1, msAfter: 0 }, true);
     this.publish(this.record);
-    for (const name of sets)
-      if (name in parameters) this.record.parameters[name] = parameters[name] as number;
+    for (const name of sets) this.record.parameters[name] = parameters[name] as number;
   }
 
   private publish(record?: TaskRecord): void {
@@ -139,7 +140,6 @@ export class TaskRun {
     const passCount = countOf(count, parameters, site);
     const length = span.length / passCount;
     const startMs = performance.now();
-    parameters[index] = 0;
     for (let pass = 0; pass < passCount; pass++) {
       parameters[index] = pass;
       // The first passes are only queued, so their time says little.

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { mkdir, readdir, readFile } from "node:fs/promises";
 import { delimiter, join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { writeFileAtomically } from "../documents/atomic-file";
 import type { Environment } from "./connection";
 
 /** The driver libraries that a Unix OpenCL loader would open. Windows and macOS keep no such files. */
@@ -27,7 +27,7 @@ export async function onlyDrivers(
   const directory = join(cacheDirectory, "drivers", name);
   await mkdir(directory, { recursive: true });
   await Promise.all(
-    libraries.map((library, index) => writeFileAtomic(join(directory, `${index}.icd`), `${library}\n`)),
+    libraries.map((library, index) => writeFileAtomically(join(directory, `${index}.icd`), `${library}\n`)),
   );
   return { OCL_ICD_VENDORS: directory, OCL_ICD_FILENAMES: undefined };
 }

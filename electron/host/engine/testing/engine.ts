@@ -1,10 +1,9 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { buildSync } from "esbuild";
-import writeFileAtomic from "write-file-atomic";
 import type { DeviceInfo } from "#shared/protocol/engine";
 import { chooseDevice } from "../devices";
 import { installedDrivers, onlyDrivers } from "../driver-files";
@@ -41,7 +40,8 @@ export function engineEntry(): string {
     `engine-${createHash("sha256").update(bundle!.contents).digest("hex").slice(0, 16)}.cjs`,
   );
   mkdirSync(CACHE, { recursive: true });
-  if (!existsSync(entry)) writeFileAtomic.sync(entry, bundle!.text);
+  writeFileSync(`${entry}.${process.pid}`, bundle!.text);
+  renameSync(`${entry}.${process.pid}`, entry);
   return entry;
 }
 

@@ -92,3 +92,16 @@ export function churnPlan(more?: Partial<Launch>): RunPlan {
   ];
   return planOf(SOURCE, { out: ints("n") }, [task([], ["out"], ...steps)], ["out"]);
 }
+
+/** Never ends while the parameter `forever` is 1. */
+export function spinPlan(): RunPlan {
+  const spin = launch("spin", 1, [buffer("out"), int("forever")], { padded: false });
+  return planOf(SOURCE, { out: ints(1) }, [task([], ["out"], spin)], ["out"]);
+}
+
+/** One item of the kernel `one`, whose body writes `out[0]`. */
+export function bodyPlan(body: string): RunPlan {
+  const source = `__kernel void one(__global int *out) {\n${body}\n}`;
+  const one = launch("one", 1, [buffer("out")], { padded: false });
+  return planOf(source, { out: ints(1) }, [task([], ["out"], one)], ["out"]);
+}
