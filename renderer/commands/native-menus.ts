@@ -1,12 +1,15 @@
 import equal from "fast-deep-equal";
 import type { CommandStates } from "#shared/protocol/bridge";
 import { COMMANDS, type CommandId } from "#shared/protocol/commands";
+import { useRun } from "../preview/state";
 import { useDocument } from "../state/document";
 import { useLayout } from "../state/layout";
 import { useProbe } from "../state/probe";
+import { useScope } from "../state/scope";
 import { useSelection } from "../state/selection";
 import { useSession } from "../state/session";
-import { isCommandEnabled } from "./registry";
+import { useSettings } from "../state/settings";
+import { isCommandChecked, isCommandEnabled } from "./registry";
 import { runMenuCommand, TEXT_COMMANDS } from "./shortcuts";
 
 const SETTLE_MS = 150;
@@ -20,15 +23,20 @@ export function serveNativeMenus(): void {
   const send = (): void => {
     const states = Object.fromEntries(
       // Text fields use some commands too, whatever the canvas can do with them.
-      Object.values(COMMANDS).map(({ id }) => [id, { enabled: id in TEXT_COMMANDS || isCommandEnabled(id) }]),
+      Object.values(COMMANDS).map(({ id }) => [
+        id,
+        { enabled: id in TEXT_COMMANDS || isCommandEnabled(id), checked: isCommandChecked(id) },
+      ]),
     );
     if (!equal(states, sent)) void window.quibble.setCommandStates(states);
     sent = states;
   };
-  for (const store of [useDocument, useLayout, useProbe, useSelection, useSession]) {
-    store.subscribe(() => {
-      clearTimeout(timer);
-      timer = setTimeout(send, SETTLE_MS);
-    });
+  const sendSoon = (): void => {
+    clearTimeout(timer);
+    timer = setTimeout(send, SETTLE_MS);
+  };
+  for (const store of [useDocument, useLayout, useProbe, useScope, useSelection, useSession, useSettings]) {
+    store.subscribe(sendSoon);
   }
+  useRun.subscribe((now, before) => now.live !== before.live && sendSoon());
 }

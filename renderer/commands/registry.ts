@@ -5,6 +5,8 @@ export interface CommandHandler {
   run(): unknown;
   /** Asked each time the command is about to be run or listed. */
   enabled?(): boolean;
+  /** Gives it a tick in the native menu. */
+  checked?(): boolean;
 }
 
 export type CommandHandlers = Partial<Record<CommandId, CommandHandler | (() => unknown)>>;
@@ -46,6 +48,10 @@ export function useCommands(current: CommandHandlers): void {
 export function isCommandEnabled(id: CommandId): boolean {
   const handler = handlers.get(id);
   return handler !== undefined && (handler.enabled?.() ?? true);
+}
+
+export function isCommandChecked(id: CommandId): boolean | undefined {
+  return handlers.get(id)?.checked?.();
 }
 
 export function runCommand(id: CommandId): void {

@@ -65,7 +65,12 @@ export function Drawer(): ReactNode {
             ))}
           </Tabs.List>
           <span className="spacer" />
-          <CommandButton small command="view.drawer" icon={isOpen ? ChevronDown : ChevronUp} />
+          <CommandButton
+            small
+            command="view.drawer"
+            label={isOpen ? "Close the drawer" : "Open the drawer"}
+            icon={isOpen ? ChevronDown : ChevronUp}
+          />
         </div>
         {Object.entries(TABS).map(([value, { content }]) => (
           <Tabs.Content key={value} value={value} className="drawer-content">

@@ -101,7 +101,10 @@ function CarriedValues({ id, node }: NodeProps): ReactNode {
     <Section title="Carried values" action={add}>
       {carriedSockets(node).map((spec) => {
         const onChange = (patch: Pick<Partial<SocketSpec>, "label" | "type">): unknown =>
-          apply((target) => updateCarried(target, id, spec.key, patch as Parameters<typeof updateCarried>[3]), "Change value");
+          apply(
+            (target) => updateCarried(target, id, spec.key, patch as Parameters<typeof updateCarried>[3]),
+            "Change value",
+          );
         return (
           <div key={spec.key} className="row">
             <TextInput

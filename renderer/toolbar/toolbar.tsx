@@ -84,7 +84,12 @@ export function Toolbar(): ReactNode {
   const playView = useLayout((state) => state.playView);
   return (
     <header className="toolbar">
-      <CommandButton command="view.palette" icon={PanelLeft} disabled={playView} />
+      <CommandButton
+        command="view.palette"
+        label="Show or hide the palette"
+        icon={PanelLeft}
+        disabled={playView}
+      />
       <DocumentName />
       <CommandButton command="file.gallery" icon={LayoutGrid} label="Open an example" data-tour="gallery">
         Gallery

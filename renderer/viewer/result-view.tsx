@@ -1,6 +1,7 @@
 import { type ReactNode, useMemo } from "react";
 import type { OutputData } from "#shared/protocol/engine";
 import { useResults, useRun } from "../preview/state";
+import { useDevices } from "../state/devices";
 import { useDocument } from "../state/document";
 import { type Items, paintField, type Range, rangeOf, readItems } from "./items";
 import { PictureStage } from "./picture-stage";
@@ -64,6 +65,16 @@ function GridView({ view, grid: { width, height, depth } }: { view: OutputData; 
 
 function NothingToShow(): ReactNode {
   const outcome = useRun((state) => state.outcome);
+  const advice = useDevices(({ list }) => (list?.devices.length === 0 ? list.advice : undefined));
+  if (advice) {
+    return (
+      <div className="viewer-message">
+        <strong>Pictures need an OpenCL driver</strong>
+        <p className="selectable">{advice}</p>
+        <p>Until then you can still edit, save and export code.</p>
+      </div>
+    );
+  }
   if (outcome !== "empty" && outcome !== "done") return null;
   return (
     <div className="viewer-message">

@@ -1,10 +1,10 @@
-import { CircleAlert, CirclePause, CircleStop, Cpu, type LucideIcon, Square } from "lucide-react";
+import { CircleAlert, CirclePause, CircleStop, type LucideIcon, Square } from "lucide-react";
 import type { ReactNode } from "react";
 import { runCommand } from "../commands/registry";
 import { useResults, useRun } from "../preview/state";
 import { useDevices } from "../state/devices";
 import { useDiagnostics } from "../state/diagnostics";
-import { openDialog, openDrawer } from "../state/layout";
+import { openDrawer } from "../state/layout";
 import { describeNode } from "../state/scope";
 import { useSession } from "../state/session";
 import { Button } from "../ui/button";
@@ -59,18 +59,7 @@ function Outcome(): ReactNode {
   const isUntrusted = useSession((state) => state.paused === "own-code");
   const error = useDiagnostics(({ all }) => all.find(({ severity }) => severity === "error")?.message);
   const again = (): void => runCommand("run.again");
-  if (isUntrusted) return null;
-  if (hasNoDevice) {
-    return (
-      <Notice
-        icon={Cpu}
-        title="Pictures need an OpenCL driver"
-        detail="You can still edit, save and export code."
-        action="How to get one"
-        onAction={() => openDialog({ kind: "driver" })}
-      />
-    );
-  }
+  if (isUntrusted || (hasNoDevice && outcome !== "failed")) return null;
   switch (outcome) {
     case "failed":
       return (

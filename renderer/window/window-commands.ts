@@ -1,4 +1,5 @@
 import { redoLabel, undoLabel } from "#shared/graph/history/history";
+import type { Settings } from "#shared/protocol/bridge";
 import { type CommandHandler, registerCommands } from "../commands/registry";
 import { openWith, save } from "../files/documents";
 import { runNow, stopPreview } from "../preview/driver";
@@ -8,7 +9,7 @@ import { redo, undo, useDocument } from "../state/document";
 import { type OpenDialog, openDialog, openDrawer, useLayout } from "../state/layout";
 import { setProbe, useProbe } from "../state/probe";
 import { useSession } from "../state/session";
-import { updateSettings } from "../state/settings";
+import { updateSettings, useSettings } from "../state/settings";
 import { rewind, step, togglePlaying } from "../time/player";
 
 /** One dialog at a time: another could hide an export under way. */
@@ -16,8 +17,13 @@ function dialog(which: OpenDialog): CommandHandler {
   return { run: () => openDialog(which), enabled: () => useLayout.getState().dialog?.kind !== "export" };
 }
 
-function toggle(flag: "playView" | "paletteOpen" | "drawerOpen"): () => void {
-  return () => useLayout.setState((state) => ({ [flag]: !state[flag] }));
+function toggle(flag: "playView" | "paletteOpen" | "drawerOpen"): CommandHandler {
+  const checked = (): boolean => useLayout.getState()[flag];
+  return { run: () => useLayout.setState({ [flag]: !checked() }), checked };
+}
+
+function pickTheme(theme: Settings["theme"]): CommandHandler {
+  return { run: () => updateSettings({ theme }), checked: () => useSettings.getState().theme === theme };
 }
 
 /** For whatever would run a document that opened paused: its own code needs the user's consent first. */
@@ -70,11 +76,14 @@ export function registerWindowCommands(): void {
     "view.profile": () => openDrawer("profile"),
     "view.problems": () => openDrawer("problems"),
     "view.printed": () => openDrawer("printed"),
-    "view.theme-system": () => updateSettings({ theme: "system" }),
-    "view.theme-dark": () => updateSettings({ theme: "dark" }),
-    "view.theme-light": () => updateSettings({ theme: "light" }),
+    "view.theme-system": pickTheme("system"),
+    "view.theme-dark": pickTheme("dark"),
+    "view.theme-light": pickTheme("light"),
 
-    "run.live": running(() => useRun.setState(({ live }) => ({ live: !live }))),
+    "run.live": {
+      run: running(() => useRun.setState(({ live }) => ({ live: !live }))),
+      checked: () => useRun.getState().live,
+    },
     "run.again": running(runNow),
     "run.stop": stopPreview,
     "time.play": inTime(running(togglePlaying)),

@@ -101,8 +101,8 @@ const TABLE = {
       "view.picture": { label: "Back to the picture", keys: ["Shift+Escape"], search: "end probe" },
     },
     {
-      "view.palette": { label: "Show or hide the palette", keys: ["Mod+B"] },
-      "view.drawer": { label: "Show or hide the drawer", keys: ["Mod+J"] },
+      "view.palette": { label: "Palette", keys: ["Mod+B"], search: "show hide" },
+      "view.drawer": { label: "Drawer", keys: ["Mod+J"], search: "show hide" },
       "view.scribble": { label: "Scribble", keys: ["Mod+1"], search: "code qbl" },
       "view.opencl": { label: "OpenCL", keys: ["Mod+2"], search: "code kernel" },
       "view.profile": { label: "Profile", keys: ["Mod+3"], search: "times speed" },
@@ -117,7 +117,7 @@ const TABLE = {
   ],
   Run: [
     {
-      "run.live": { label: "Live or paused", keys: ["Mod+L"], search: "resume updates" },
+      "run.live": { label: "Live", keys: ["Mod+L"], search: "paused resume updates" },
       "run.again": { label: "Run now", keys: ["F5"], search: "refresh retry" },
       "run.stop": { label: "Stop", keys: ["Mod+."], search: "cancel abort", commitsTyping: true },
     },
