@@ -5,15 +5,16 @@ import type { CodecOperations, CodecReply, CodecRequest, PhotoHeader } from "./c
 type Image = InstanceType<Awaited<ReturnType<typeof Vips>>["Image"]>;
 
 interface Runtime {
+  ENV: Record<string, string>;
   setAutoDeleteLater(on: boolean): void;
   setDelayFunction(schedule: (flush: () => void) => void): void;
 }
 
 const vips = await Vips({
   dynamicLibraries: [],
-  // Its remarks on odd files would land on the command line's standard error.
-  printErr: () => {},
   preRun: (runtime: Runtime) => {
+    // Silences its remarks on odd files, which would land on the command line's standard error.
+    runtime.ENV.VIPS_WARNING = "0";
     runtime.setAutoDeleteLater(true);
     runtime.setDelayFunction(queueMicrotask);
   },
