@@ -49,6 +49,18 @@ export function splitList(text = ""): string[] {
   return text.split(",").map(oneLine).filter(Boolean);
 }
 
+/** The same, where a comma between brackets separates nothing. */
+export function splitArguments(text: string): string[] {
+  const entries = [""];
+  let depth = 0;
+  for (const character of text) {
+    depth += Number(character === "(") - Number(character === ")");
+    if (character === "," && depth === 0) entries.push("");
+    else entries[entries.length - 1] += character;
+  }
+  return entries;
+}
+
 /** `twist_rate` as `Twist rate`. */
 export function labelFromName(name: string): string {
   const words = oneLine(name.replaceAll("_", " "));

@@ -44,7 +44,13 @@ export function parametersOf(expression: Expression): string[] {
   return operands.flatMap(parametersOf);
 }
 
+/** An operation, or its result where that needs no parameter. */
+export function operate(operation: Operation, ...operands: Expression[]): Expression {
+  const expression: Expression = [operation, ...operands];
+  return operands.every((operand) => typeof operand === "number") ? evaluate(expression, {}) : expression;
+}
+
 export function product(factors: readonly Expression[]): Expression {
   const [first = 1, ...rest] = factors.filter((factor) => factor !== 1);
-  return rest.reduce<Expression>((result, factor) => ["*", result, factor], first);
+  return rest.reduce<Expression>((result, factor) => operate("*", result, factor), first);
 }

@@ -1,0 +1,61 @@
+import type { Library } from "../../library/types";
+import type { KernelArgument } from "../../plan/types";
+import type { Extents } from "../flat/extents";
+import type { Extent, FlatNode } from "../flat/flat-graph";
+import { measure } from "../flat/host-values";
+import { BlockWriter } from "./block-writer";
+import { Body, type BodyLine } from "./body";
+import type { Buffers } from "./buffers";
+import { codeOf } from "./call-writer";
+import type { Definitions } from "./definitions";
+import { formulaVerse } from "./formula-verse";
+import { Names } from "./names";
+import { Schedule } from "./schedule";
+import { SIGNATURE_NAMES, Signature } from "./signature";
+
+export interface PoemContext {
+  library: Library;
+  extents: Extents;
+  buffers: Buffers;
+  /** Takes the library text that the poem needs. */
+  definitions: Definitions;
+  bake: boolean;
+}
+
+export interface WrittenPoem {
+  lines: BodyLine[];
+  domain: Extent;
+  arguments: KernelArgument[];
+  reads: string[];
+  writes: string[];
+}
+
+/** Every name that the nodes' definitions use. No wire is spelled like one, so no argument aliases. */
+function namesInUse(nodes: readonly FlatNode[]): string[] {
+  const codes = new Set(nodes.map(codeOf));
+  return [...codes].flatMap(({ item, bindings }) => [...item.mentions, ...bindings.map(({ name }) => name)]);
+}
+
+/** Writes a poem with the nodes in it, at any depth, as a scribble's `__poem`. */
+export function writePoem(kernel: string, poem: FlatNode, nodes: readonly FlatNode[], context: PoemContext): WrittenPoem {
+  const { library, extents, buffers, definitions, bake } = context;
+  for (const node of nodes) {
+    if (node.definition.type === "@formula") node.definition = formulaVerse(node, String(extents.values.baked(node, "formula")));
+  }
+  const names = new Names([kernel, ...SIGNATURE_NAMES, ...namesInUse(nodes)]);
+  const signature = new Signature(names, bake);
+  const body = new Body(names, 1);
+  const domain = extents.domainOf(poem);
+  const sizes = ["width", "height", "depth"].map((dimension) =>
+    signature.size(measure(domain, dimension), `domain ${domain.length === 1 ? "count" : dimension}`),
+  );
+  for (const stanza of ["over_domain", "each_lane"]) definitions.useKey(`stanza ${stanza}`, poem.origin);
+  const writer = new BlockWriter({ body, signature, definitions, buffers, extents }, new Schedule(library, poem, nodes), nodes);
+  body.block(`@SCALL over_domain(${sizes.join(", ")})`, () => writer.writeBlock(poem));
+
+  const { parameters, ...launch } = signature.finish();
+  const opening = `__poem ${kernel}(`;
+  const header = `${opening}${parameters.join(`,\n${" ".repeat(opening.length)}`)}){`.split("\n").map((text) => ({ text }));
+  const lines: BodyLine[] = [...header, ...signature.prologue, ...body.finish(), { text: "}" }];
+  return { lines: lines.map(({ text, node }) => ({ text, node: node ?? poem.origin })), domain, ...launch };
+}
