@@ -4,7 +4,14 @@ import type { RunFailure } from "../protocol/engine";
 import type { GeneratedCode } from "../protocol/preview";
 import { compile } from "../scribble/compile";
 import { mapDriverLog } from "../scribble/driver-log";
-import type { CompiledProgram, CompileOptions, CompileResult, Diagnostic, Location, Target } from "../scribble/types";
+import type {
+  CompiledProgram,
+  CompileOptions,
+  CompileResult,
+  Diagnostic,
+  Location,
+  Target,
+} from "../scribble/types";
 import { BUILD_OPTIONS } from "./launch";
 import type { PlannedGraph } from "./plan-graph";
 import type { RunPlan } from "./types";
@@ -22,7 +29,8 @@ export interface CompiledGraph {
 function onNode(diagnostic: Diagnostic, scribble: Scribble, { labels }: Planned): Diagnostic {
   const { location, notes = [], severity, message } = diagnostic;
   const chain = [location, ...notes.map((note) => note.location)].filter((place) => place !== undefined);
-  const node = scribble.nodeOf(chain) ?? (location && scribble.firstUserOf(location)) ?? scribble.nodeLines[0]?.node;
+  const node =
+    scribble.nodeOf(chain) ?? (location && scribble.firstUserOf(location)) ?? scribble.nodeLines[0]?.node;
   const label = labels.get(node ?? "");
   const original = (place: Location | undefined): Location | undefined => place && scribble.original(place);
   return {
@@ -31,7 +39,9 @@ function onNode(diagnostic: Diagnostic, scribble: Scribble, { labels }: Planned)
     message: label && severity === "error" ? `${label} did not compile: ${message}` : message,
     location: original(location),
     // Calls in generated text tell the user nothing that the node does not.
-    notes: notes.map((note) => ({ ...note, location: original(note.location) })).filter((note) => note.location?.file !== scribble.path),
+    notes: notes
+      .map((note) => ({ ...note, location: original(note.location) }))
+      .filter((note) => note.location?.file !== scribble.path),
   };
 }
 
@@ -39,13 +49,15 @@ function missingExtensions({ requirements }: Planned, target: Target | undefined
   return requirements.flatMap(({ node, label, extensions }) =>
     extensions
       .filter((extension) => target && !target.extensions.includes(extension))
-      .map((extension): Diagnostic => ({
-        severity: "error",
-        code: "missing-extension",
-        message: `${label} needs ${extension}, which this device lacks.`,
-        hint: "Choose another device.",
-        node,
-      })),
+      .map(
+        (extension): Diagnostic => ({
+          severity: "error",
+          code: "missing-extension",
+          message: `${label} needs ${extension}, which this device lacks.`,
+          hint: "Choose another device.",
+          node,
+        }),
+      ),
   );
 }
 
@@ -75,16 +87,24 @@ export class PlanCompiler {
     }
     if (errors.length > 0) throw new DiagnosticError([...errors, ...diagnostics]);
     const { buffers, tasks, outputs } = planned;
-    const sources = Object.fromEntries([...programs].map(([name, { code }]) => [name, { source: code, ...BUILD_OPTIONS }]));
+    const sources = Object.fromEntries(
+      [...programs].map(([name, { code }]) => [name, { source: code, ...BUILD_OPTIONS }]),
+    );
     return { plan: { programs: sources, buffers, tasks, outputs }, programs, diagnostics };
   }
 }
 
 /** Why a run failed, on the node that caused it. */
-export function describeFailure(failure: RunFailure, planned: Planned, { programs }: CompiledGraph): Diagnostic[] {
+export function describeFailure(
+  failure: RunFailure,
+  planned: Planned,
+  { programs }: CompiledGraph,
+): Diagnostic[] {
   if (failure.kind === "build") {
     const scribble = planned.scribbles.get(failure.program) as Scribble;
-    return mapDriverLog(failure.log, programs.get(failure.program) as CompiledProgram).map((found) => onNode(found, scribble, planned));
+    return mapDriverLog(failure.log, programs.get(failure.program) as CompiledProgram).map((found) =>
+      onNode(found, scribble, planned),
+    );
   }
   const { kind, node, kernel } = failure;
   const label = planned.labels.get(node ?? "");
@@ -97,8 +117,14 @@ export function generatedCode(scribble: Scribble, program: CompiledProgram | und
   const opencl = program?.code ?? "";
   const nodesByLine = opencl.split("\n").flatMap((_, index) => {
     const origin = program?.sourceMap.originAt(index + 1);
-    const node = origin && scribble.nodeOf([origin.location, ...origin.calls.map(({ location }) => location)]);
+    const node =
+      origin && scribble.nodeOf([origin.location, ...origin.calls.map(({ location }) => location)]);
     return node === undefined ? [] : [[index + 1, node] as const];
   });
-  return { scribble: scribble.text, opencl, scribbleLines: scribble.nodeLines, openclLines: toRuns(nodesByLine) };
+  return {
+    scribble: scribble.text,
+    opencl,
+    scribbleLines: scribble.nodeLines,
+    openclLines: toRuns(nodesByLine),
+  };
 }

@@ -45,7 +45,12 @@ export interface PlannedGraph<Source> extends Omit<RunPlan, "programs"> {
   diagnostics: Diagnostic[];
 }
 
-function checkCount(count: Expression, parameters: Parameters, { label, origin }: FlatNode, what: string): void {
+function checkCount(
+  count: Expression,
+  parameters: Parameters,
+  { label, origin }: FlatNode,
+  what: string,
+): void {
   if (!parametersOf(count).every((name) => name in parameters)) return;
   const value = evaluate(count, parameters);
   if (value <= MAX_ITEMS) return;
@@ -73,7 +78,9 @@ export async function planGraph<Source extends SourceInfo>(
   // Every poem gets its name, used or not, so that looking at another result renames none.
   const names = new Names(library.items.keys());
   const poems = flat.graph.nodes.filter(({ definition }) => definition.kind === "poem");
-  const kernelNames = new Map(poems.map((poem) => [poem, names.issue(`${poem.label.replace(/\bpoem$/i, "") || "my"} poem`)]));
+  const kernelNames = new Map(
+    poems.map((poem) => [poem, names.issue(`${poem.label.replace(/\bpoem$/i, "") || "my"} poem`)]),
+  );
   const programs = new Map<string, { definitions: Definitions; poems: BodyLine[][] }>();
   const programFor = (kernel: string): [string, Definitions, BodyLine[][]] => {
     const name = options.programName ?? kernel;
@@ -83,16 +90,22 @@ export async function planGraph<Source extends SourceInfo>(
   };
   const itemCounts = new Map<string, Expression>();
   const kernels: Kernels = {
-    write(poem, nodes) {
+    write: (poem, nodes) => {
       const kernel = kernelNames.get(poem) as string;
       const [program, definitions, texts] = programFor(kernel);
-      const written = writePoem(kernel, poem, nodes, { library, extents, buffers, definitions, bake: options.bake });
+      const written = writePoem(kernel, poem, nodes, {
+        library,
+        extents,
+        buffers,
+        definitions,
+        bake: options.bake,
+      });
       texts.push(written.lines);
       itemCounts.set(kernel, product(written.domain));
       checkCount(product(written.domain), parameters, poem, "items");
       return { ...written, program, kernel };
     },
-    take(kernel) {
+    take: (kernel) => {
       const [program, definitions] = programFor(kernel);
       definitions.useKey(`poem ${kernel}`);
       return { program, kernel };
@@ -105,16 +118,29 @@ export async function planGraph<Source extends SourceInfo>(
     const limit = options.display && !sink.format ? { maxByteLength: MAX_PREVIEW_BYTES } : {};
     return { name, buffer, format, shape: [...extent], ...limit };
   });
-  for (const { byteLength, port } of buffers.all) checkCount(["/", byteLength, 4], parameters, port.node, "numbers in one buffer");
+  for (const { byteLength, port } of buffers.all)
+    checkCount(["/", byteLength, 4], parameters, port.node, "numbers in one buffer");
 
   const sourceOf = ({ port }: BufferInfo): Source | undefined => flat.sources.get(port.node);
   return {
-    scribbles: new Map([...programs].map(([name, each]) => [name, new Scribble(`${name}.qbl`, each.definitions.used, each.poems)])),
-    buffers: Object.fromEntries(buffers.all.map((buffer) => [buffer.name, { byteLength: buffer.byteLength, ...(sourceOf(buffer) && { input: buffer.name }) }])),
+    scribbles: new Map(
+      [...programs].map(([name, each]) => [
+        name,
+        new Scribble(`${name}.qbl`, each.definitions.used, each.poems),
+      ]),
+    ),
+    buffers: Object.fromEntries(
+      buffers.all.map((buffer) => [
+        buffer.name,
+        { byteLength: buffer.byteLength, ...(sourceOf(buffer) && { input: buffer.name }) },
+      ]),
+    ),
     tasks,
     outputs,
     parameters,
-    sources: Object.fromEntries(buffers.all.flatMap((buffer) => (sourceOf(buffer) ? [[buffer.name, sourceOf(buffer) as Source]] : []))),
+    sources: Object.fromEntries(
+      buffers.all.flatMap((buffer) => (sourceOf(buffer) ? [[buffer.name, sourceOf(buffer) as Source]] : [])),
+    ),
     itemCounts,
     wireBuffers: Object.fromEntries(buffers.all.map((buffer) => [portKey(wireOf(buffer)), buffer.name])),
     requirements: [...flat.live].flatMap(({ origin, label, definition: { requires = [] } }) =>

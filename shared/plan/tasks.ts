@@ -53,12 +53,28 @@ export class TaskPlanner {
   tasksIn(frame?: FlatNode): Task[] {
     const units = this.units.filter(({ parent }) => parent === frame);
     const drafts = units.flatMap((owner) => this.tasksOf(owner).map((task): Draft => ({ ...task, owner })));
-    const writers = new Map(drafts.flatMap((draft) => draft.writes.map((buffer) => [buffer, draft] as const)));
-    const measurers = new Map(drafts.flatMap((draft) => draft.steps.flatMap((step) => (step.kind === "measure" ? [[step.parameter, draft] as const] : []))));
+    const writers = new Map(
+      drafts.flatMap((draft) => draft.writes.map((buffer) => [buffer, draft] as const)),
+    );
+    const measurers = new Map(
+      drafts.flatMap((draft) =>
+        draft.steps.flatMap((step) => (step.kind === "measure" ? [[step.parameter, draft] as const] : [])),
+      ),
+    );
     const lengthsFor = ({ steps }: Task): Draft[] =>
-      measurers.size === 0 ? [] : steps.flatMap(expressionsIn).flatMap(parametersOf).flatMap((name) => measurers.get(name) ?? []);
-    const needs = (draft: Draft): Draft[] => [...draft.reads.flatMap((buffer) => writers.get(buffer) ?? []), ...lengthsFor(draft)];
-    const ordered = dependencyOrder(drafts, needs, ({ owner }) => fail("cycle", `${owner.label} needs its own result before it can run.`, { node: owner.origin }));
+      measurers.size === 0
+        ? []
+        : steps
+            .flatMap(expressionsIn)
+            .flatMap(parametersOf)
+            .flatMap((name) => measurers.get(name) ?? []);
+    const needs = (draft: Draft): Draft[] => [
+      ...draft.reads.flatMap((buffer) => writers.get(buffer) ?? []),
+      ...lengthsFor(draft),
+    ];
+    const ordered = dependencyOrder(drafts, needs, ({ owner }) =>
+      fail("cycle", `${owner.label} needs its own result before it can run.`, { node: owner.origin }),
+    );
     return ordered.map(({ reads, writes, steps }) => ({ reads, writes, steps }));
   }
 
@@ -72,8 +88,13 @@ export class TaskPlanner {
     if (kind === "passes") return [this.passesTask(node)];
     if (type === "@feedback") return this.feedbackTasks(node);
     if (type !== "@length") return [];
-    const buffer = this.name(node.wires.get("value") ?? fail("unwired", `${node.label} needs a number wired in.`, { node: node.origin }));
-    return [{ reads: [buffer], writes: [], steps: [{ kind: "measure", buffer, parameter: lengthParameter(node) }] }];
+    const buffer = this.name(
+      node.wires.get("value") ??
+        fail("unwired", `${node.label} needs a number wired in.`, { node: node.origin }),
+    );
+    return [
+      { reads: [buffer], writes: [], steps: [{ kind: "measure", buffer, parameter: lengthParameter(node) }] },
+    ];
   }
 
   /** Clears a buffer, or fills it from another. */
@@ -102,7 +123,11 @@ export class TaskPlanner {
         const source = node.wires.get(socket.key);
         const isChained = node.outputs.some(({ key }) => key === socket.key);
         if (source && !isChained && poemOf(source.node) === poem) {
-          fail("needs-split", `${node.label} needs all of ${source.node.label} at once, so it must be in a later poem.`, { node: node.origin });
+          fail(
+            "needs-split",
+            `${node.label} needs all of ${source.node.label} at once, so it must be in a later poem.`,
+            { node: node.origin },
+          );
         }
       }
       for (const socket of node.outputs.filter(({ whole }) => whole)) {
@@ -113,13 +138,22 @@ export class TaskPlanner {
         const source = before && this.name(before);
         if (source) reads.push(source);
         // Within a stanza, a verse may never run.
-        const mayStayUnwritten = binding?.role === "inout" || "clear" in (binding?.options ?? {}) || node.parent !== poem;
+        const mayStayUnwritten =
+          binding?.role === "inout" || "clear" in (binding?.options ?? {}) || node.parent !== poem;
         if (source || mayStayUnwritten) steps.push(this.prepare(poem, buffer, source));
       }
     }
     const isProgressive = nodes.some(({ definition }) => definition.code?.tags.progressive !== undefined);
     const progress = isProgressive ? { progress: `${poem.id}/progress` } : {};
-    steps.push({ kind: "launch", node: poem.origin, program, kernel, arguments: written.arguments, ...launchShape(domain), ...progress });
+    steps.push({
+      kind: "launch",
+      node: poem.origin,
+      program,
+      kernel,
+      arguments: written.arguments,
+      ...launchShape(domain),
+      ...progress,
+    });
     return [{ reads: [...new Set(reads)], writes, steps }];
   }
 
@@ -134,10 +168,16 @@ export class TaskPlanner {
     const reads = [...carried.map(({ start }) => start), ...inner.flatMap((task) => task.reads)];
     const repeat: Step = {
       kind: "repeat",
-      count: operate("max", 0, operate("floor", operate("+", this.flat.extents.values.scalar(passes, "count"), 0.5))),
+      count: operate(
+        "max",
+        0,
+        operate("floor", operate("+", this.flat.extents.values.scalar(passes, "count"), 0.5)),
+      ),
       index: passParameter(passes),
       steps: inner.flatMap((task) => task.steps),
-      swaps: carried.flatMap(({ current, next }) => (next ? [[current.name, this.name(next)] as [string, string]] : [])),
+      swaps: carried.flatMap(({ current, next }) =>
+        next ? [[current.name, this.name(next)] as [string, string]] : [],
+      ),
     };
     return {
       reads: [...new Set(reads)].filter((buffer) => !writes.includes(buffer)),

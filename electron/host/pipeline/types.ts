@@ -30,6 +30,8 @@ export interface RenderOptions {
   /** Both ends included. By default frame 0 alone. */
   frames?: { first: number; last: number };
   bitDepth?: 8 | 16;
+  /** Runs every poem, even those whose results the engine still holds, for timing. */
+  fresh?: boolean;
   signal?: AbortSignal;
   /** Over all frames, from 0 to 1. */
   onProgress?(fraction: number): void;

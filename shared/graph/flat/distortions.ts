@@ -35,7 +35,8 @@ export class Distortions {
     this.formerWires.set(node, new Map(node.wires));
     for (const [key, wired] of node.wires) {
       let port: Port | undefined = wired;
-      while (port?.node.definition.distorts && port.socket.key === PICTURE_KEY) port = this.pictureOf(port.node);
+      while (port?.node.definition.distorts && port.socket.key === PICTURE_KEY)
+        port = this.pictureOf(port.node);
       if (port) node.wires.set(key, port);
       else node.wires.delete(key);
     }
@@ -60,7 +61,8 @@ export class Distortions {
     const poem = poemOf(distortion);
     const copies = new Map<FlatNode, FlatNode>();
     // The distortion may itself be a copy, within copies of the frames that its picture knows.
-    const enclosing = (node: FlatNode): FlatNode | undefined => frames.find(({ valueId }) => valueId === node.valueId);
+    const enclosing = (node: FlatNode): FlatNode | undefined =>
+      frames.find(({ valueId }) => valueId === node.valueId);
 
     const copyOf = (node: FlatNode): FlatNode => {
       const known = copies.get(node);
@@ -77,11 +79,20 @@ export class Distortions {
       if (!frame) return { node: copyOf(port.node), socket: port.socket };
       if (port.socket.key === "position") return at;
       if (frame !== poem || port.socket.key !== "uv") return { node: frame, socket: port.socket };
-      return portOf(this.graph.add("position_fraction", { owner: distortion, ...place, wires: { position: at } }));
+      return portOf(
+        this.graph.add("position_fraction", { owner: distortion, ...place, wires: { position: at } }),
+      );
     };
 
     const wires = { value: moved(picture) };
-    const result = this.graph.add("pass_on", { owner: distortion, label: distortion.label, ...place, as: "color", at, wires });
+    const result = this.graph.add("pass_on", {
+      owner: distortion,
+      label: distortion.label,
+      ...place,
+      as: "color",
+      at,
+      wires,
+    });
     for (const [original, copy] of copies) {
       for (const socket of copy.inputs) {
         const port = (this.formerWires.get(original) ?? original.wires).get(socket.key);

@@ -23,7 +23,11 @@ import {
 import { measure } from "./host-values";
 
 /** The verses that give what a poem lends, but for `uv`, which follows from the position. */
-const ITEM_VERSES: Record<string, string> = { position: "item_position", cell: "item_cell", index: "item_index" };
+const ITEM_VERSES: Record<string, string> = {
+  position: "item_position",
+  cell: "item_cell",
+  index: "item_index",
+};
 
 /** How a buffer's items are laid out: the name of their type, or of a format with its own load and store. */
 export function formatOf(port: Port): string {
@@ -60,7 +64,11 @@ export class Edges {
     else {
       for (const socket of node.inputs) {
         const port = node.wires.get(socket.key);
-        if (port && !socket.host) node.wires.set(socket.key, (socket.whole ? this.whole : this.perItem).call(this, node, socket, port));
+        if (port && !socket.host)
+          node.wires.set(
+            socket.key,
+            (socket.whole ? this.whole : this.perItem).call(this, node, socket, port),
+          );
       }
     }
   }
@@ -74,7 +82,8 @@ export class Edges {
   private whole(node: FlatNode, socket: Socket, port: Port): Port {
     const binding = node.definition.code?.bindings.find(({ key, buffer }) => buffer && key === socket.key);
     const format = node.format ?? binding?.options.format ?? socket.type;
-    if (port.socket.host && binding?.role === "inout") return this.copy(port, socket.type, format, this.extents.canvas);
+    if (port.socket.host && binding?.role === "inout")
+      return this.copy(port, socket.type, format, this.extents.canvas);
     return this.buffer(port, socket.type, format);
   }
 
@@ -82,18 +91,37 @@ export class Edges {
   buffer(port: Port, type: SocketType, format: string = type): Port {
     if (port.socket.whole && port.socket.type === type && formatOf(port) === format) return port;
     return this.once(`${portKey(port)} as ${format}`, () =>
-      isPerItem(port) ? this.store(port, type, format, placeOf(port)) : this.copy(port, type, format, this.extents.of(port)),
+      isPerItem(port)
+        ? this.store(port, type, format, placeOf(port))
+        : this.copy(port, type, format, this.extents.of(port)),
     );
   }
 
   private store(value: Port, as: SocketType, format: string, place: Place, label = value.node.label): Port {
-    return portOf(this.graph.add(verseFor("store", format, as), { owner: value.node, label, ...place, as, wires: { value } }));
+    return portOf(
+      this.graph.add(verseFor("store", format, as), {
+        owner: value.node,
+        label,
+        ...place,
+        as,
+        wires: { value },
+      }),
+    );
   }
 
   /** A new poem that reads an output at any size and stores it. */
-  copy(port: Port, type: SocketType, format: string, extent: Extent, parent = passesAround(port), owner = port.node): Port {
+  copy(
+    port: Port,
+    type: SocketType,
+    format: string,
+    extent: Extent,
+    parent = passesAround(port),
+    owner = port.node,
+  ): Port {
     const label = `${owner.label} ${format}`;
-    return this.store(port, type, format, { parent: this.graph.add("@poem", { owner, label, parent, extent }) });
+    return this.store(port, type, format, {
+      parent: this.graph.add("@poem", { owner, label, parent, extent }),
+    });
   }
 
   /** A new poem that averages a picture down to a smaller size. */
@@ -109,8 +137,13 @@ export class Edges {
     const { type } = socket;
     const start =
       node.wires.get(startKey) ??
-      fail("unwired", `${node.label} needs a picture or a list wired into "${socket.label}".`, { node: node.origin, socket: startKey });
-    const first = start.socket.host ? this.copy(start, type, type, this.extents.canvas) : this.buffer(start, type);
+      fail("unwired", `${node.label} needs a picture or a list wired into "${socket.label}".`, {
+        node: node.origin,
+        socket: startKey,
+      });
+    const first = start.socket.host
+      ? this.copy(start, type, type, this.extents.canvas)
+      : this.buffer(start, type);
     node.wires.set(startKey, first);
     const end = node.wires.get(endKey);
     if (!end) return;
@@ -127,12 +160,20 @@ export class Edges {
     const place = placeOfInput(node, socket);
     let port = wired;
     if (port.node === poem) port = this.lentByPoem(poem, port.socket.key);
-    else if (port.socket.whole || (isPerItem(port) && poemOf(port.node) !== poem)) port = this.load(node, place, port);
+    else if (port.socket.whole || (isPerItem(port) && poemOf(port.node) !== poem))
+      port = this.load(node, place, port);
     for (const type of conversionSteps(port.socket.type, socket.type)) {
       const value = port;
       const where = value.socket.host ? { parent: poem } : value.socket.inner ? place : placeOf(value);
       port = this.once(`${portKey(value)} ${type} ${where.parent?.id} ${where.slot}`, () =>
-        portOf(this.graph.add(type, { owner: node, label: `${value.node.label} as ${socket.type}`, ...where, wires: { value } })),
+        portOf(
+          this.graph.add(type, {
+            owner: node,
+            label: `${value.node.label} as ${socket.type}`,
+            ...where,
+            wires: { value },
+          }),
+        ),
       );
     }
     return port;
@@ -141,7 +182,14 @@ export class Edges {
   private lentByPoem(poem: FlatNode, key: string): Port {
     return this.once(`${poem.id} lends ${key}`, () => {
       const wires = key === "uv" ? { position: portOf(poem, "position") } : undefined;
-      return portOf(this.graph.add(ITEM_VERSES[key] ?? "position_fraction", { owner: poem, label: "item", parent: poem, wires }));
+      return portOf(
+        this.graph.add(ITEM_VERSES[key] ?? "position_fraction", {
+          owner: poem,
+          label: "item",
+          parent: poem,
+          wires,
+        }),
+      );
     });
   }
 
@@ -149,7 +197,9 @@ export class Edges {
     const as = port.socket.type;
     const buffer = isPerItem(port) ? this.buffer(port, as) : port;
     const type = verseFor("load", formatOf(buffer), as);
-    return portOf(this.graph.add(type, { ...node, label: port.node.label, as, wires: { ...node.wires, buffer } }));
+    return portOf(
+      this.graph.add(type, { ...node, label: port.node.label, as, wires: { ...node.wires, buffer } }),
+    );
   }
 
   private sizeOf(port: Port): NewNode["given"] {
@@ -160,7 +210,10 @@ export class Edges {
   /** A stanza of core/resampling.qbl, reading the pixels that it asks for from `port`. */
   private taps(type: string, port: Port, node: NewNode): Port {
     const stanza = this.graph.add(type, { ...node, given: this.sizeOf(port) });
-    stanza.wires.set("tap", this.read(port, { owner: node.owner, parent: stanza, wires: { index: portOf(stanza, "index") } }));
+    stanza.wires.set(
+      "tap",
+      this.read(port, { owner: node.owner, parent: stanza, wires: { index: portOf(stanza, "index") } }),
+    );
     return portOf(stanza);
   }
 
@@ -176,10 +229,19 @@ export class Edges {
       if (!at && sameExtent(extent, domain)) return this.read(port, { ...where, wires: { index } });
       const as = port.socket.type;
       if (!at && (extent.length !== 2 || domain.length !== 2)) {
-        return portOf(this.graph.add("load_or_zero", { ...where, label: port.node.label, as, wires: { buffer: port, index } }));
+        return portOf(
+          this.graph.add("load_or_zero", {
+            ...where,
+            label: port.node.label,
+            as,
+            wires: { buffer: port, index },
+          }),
+        );
       }
       const given = this.sizeOf(port);
-      const pixel = portOf(this.graph.add(at ? "pixel_at" : "pixel_under", { ...where, given, wires: at && { position: at } }));
+      const pixel = portOf(
+        this.graph.add(at ? "pixel_at" : "pixel_under", { ...where, given, wires: at && { position: at } }),
+      );
       if (as === "color") return this.taps("between_pixels", port, { ...where, wires: { place: pixel } });
       const nearest = portOf(this.graph.add("nearest_pixel", { ...where, given, wires: { place: pixel } }));
       return this.read(port, { ...where, wires: { index: nearest } });

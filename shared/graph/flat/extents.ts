@@ -12,17 +12,23 @@ export const sameExtent = (a: Extent, b: Extent): boolean => JSON.stringify(a) =
 
 /** The binding behind an output that is a buffer. */
 export function bufferBinding({ node, socket }: Port): Binding | undefined {
-  return node.definition.code?.bindings.find(({ key, buffer, role }) => buffer && role !== "in" && key === socket.key);
+  return node.definition.code?.bindings.find(
+    ({ key, buffer, role }) => buffer && role !== "in" && key === socket.key,
+  );
 }
 
 /** The parameters that hold the size of a photo or a table. */
 export function sourceExtent(node: FlatNode): string[] {
-  return (node.definition.type === "@photo" ? ["width", "height"] : ["count"]).map((name) => `${node.id}/${name}`);
+  return (node.definition.type === "@photo" ? ["width", "height"] : ["count"]).map(
+    (name) => `${node.id}/${name}`,
+  );
 }
 
 /** Whole numbers. A list may be empty; a picture always has a pixel to clamp to. */
 function toExtent(sizes: Expression[]): Extent {
-  return sizes.map((size) => operate("max", sizes.length > 1 ? 1 : 0, operate("floor", operate("+", size, 0.5))));
+  return sizes.map((size) =>
+    operate("max", sizes.length > 1 ? 1 : 0, operate("floor", operate("+", size, 0.5))),
+  );
 }
 
 /** Works out how many items each poem runs over and each buffer holds. */
@@ -48,7 +54,8 @@ export class Extents {
         this.inputs.set(poem, ports);
         for (const socket of node.inputs) {
           const port = node.wires.get(socket.key);
-          if (port && !port.socket.host && Boolean(socket.whole) === whole && poemOf(port.node) !== poem) ports.push(port);
+          if (port && !port.socket.host && Boolean(socket.whole) === whole && poemOf(port.node) !== poem)
+            ports.push(port);
         }
       }
     }
@@ -62,13 +69,16 @@ export class Extents {
 
   domainOf(poem: FlatNode): Extent {
     const known = poem.extent ?? this.domains.get(poem);
-    if (known === "in progress") fail("cycle", `The size of ${poem.label} depends on itself.`, { node: poem.origin });
+    if (known === "in progress")
+      fail("cycle", `The size of ${poem.label} depends on itself.`, { node: poem.origin });
     if (known) return known;
     this.domains.set(poem, "in progress");
     const kind = domainKind(poem.source);
     const source = this.domainSource(poem);
     const chosen = kind !== "canvas" && kind !== "input";
-    const own = chosen ? toExtent(DOMAIN_INPUTS[kind].map((key) => this.values.scalar(poem, key))) : this.canvas;
+    const own = chosen
+      ? toExtent(DOMAIN_INPUTS[kind].map((key) => this.values.scalar(poem, key)))
+      : this.canvas;
     const domain = source ? this.of(source) : own;
     this.domains.set(poem, domain);
     return domain;
@@ -88,7 +98,9 @@ export class Extents {
   }
 
   private domainAround(node: FlatNode): Extent {
-    return this.domainOf(poemOf(node) ?? fail("outside-poem", `${node.label} must be in a poem.`, { node: node.origin }));
+    return this.domainOf(
+      poemOf(node) ?? fail("outside-poem", `${node.label} must be in a poem.`, { node: node.origin }),
+    );
   }
 
   private written(node: FlatNode, { key, role, options }: Binding): Extent {
@@ -105,7 +117,9 @@ export class Extents {
       if (node.inputs.some((input) => input.key === name)) return this.values.scalar(node, name);
       const extent =
         named(name.replace(SIZE_SUFFIX, "")) ??
-        fail("unknown-size", `${node.label} needs "${name}" for its size, but nothing wired in gives it.`, { node: node.origin });
+        fail("unknown-size", `${node.label} needs "${name}" for its size, but nothing wired in gives it.`, {
+          node: node.origin,
+        });
       return measure(extent, SIZE_SUFFIX.exec(name)?.[1] ?? "count");
     };
     const isBuffer = node.inputs.some((input) => input.key === size && input.whole);

@@ -57,7 +57,10 @@ export const MAX_FLAT_NODES = 100_000;
 
 export function checkNodeCount(count: number): void {
   if (count <= MAX_FLAT_NODES) return;
-  fail("too-many-nodes", `With its groups and distortions written out, the graph has over ${MAX_FLAT_NODES} nodes.`);
+  fail(
+    "too-many-nodes",
+    `With its groups and distortions written out, the graph has over ${MAX_FLAT_NODES} nodes.`,
+  );
 }
 
 export class FlatGraph {
@@ -136,7 +139,9 @@ export function placeOfInput(node: FlatNode, socket: Socket): Place {
 
 /** What the nearest frame lends under a key. */
 export function lentAt(place: Place, key: string): Port | undefined {
-  const frame = framesAround(place).find(({ outputs }) => outputs.some((socket) => socket.inner && socket.key === key));
+  const frame = framesAround(place).find(({ outputs }) =>
+    outputs.some((socket) => socket.inner && socket.key === key),
+  );
   return frame && portOf(frame, key);
 }
 

@@ -10,7 +10,15 @@ import { Extents, sourceExtent } from "./extents";
 import { type FlatGraph, type FlatNode, walk } from "./flat-graph";
 import type { Moment } from "./host-values";
 import { inlineGroups } from "./inline-groups";
-import { DISPLAY, encodePicture, findResults, fitToDisplay, photosIn, type Result, shrinkPhotos } from "./results";
+import {
+  DISPLAY,
+  encodePicture,
+  findResults,
+  fitToDisplay,
+  photosIn,
+  type Result,
+  shrinkPhotos,
+} from "./results";
 
 export interface SourceRequest {
   kind: "photo" | "table";
@@ -53,7 +61,8 @@ function throwIfNeeded(diagnostics: readonly Diagnostic[], live: ReadonlySet<Fla
   const errors = diagnostics.filter(({ severity }) => severity === "error");
   if (errors.length === 0) return;
   const origins = [...live].map(({ origin }) => `${origin}/`);
-  const isNeeded = ({ node }: Diagnostic): boolean => node === undefined || origins.some((origin) => origin.startsWith(`${node}/`));
+  const isNeeded = ({ node }: Diagnostic): boolean =>
+    node === undefined || origins.some((origin) => origin.startsWith(`${node}/`));
   if (errors.some(isNeeded)) throw new DiagnosticError(diagnostics);
 }
 
@@ -68,13 +77,16 @@ async function openSources<Source extends SourceInfo>(
     const { type } = node.definition;
     if (type !== "@photo" && type !== "@table") continue;
     try {
-      const file = String(values.baked(node, "file")) || fail("no-file", `${node.label} has no file yet. Choose one.`);
+      const file =
+        String(values.baked(node, "file")) || fail("no-file", `${node.label} has no file yet. Choose one.`);
       const column = type === "@table" ? String(values.baked(node, "column")) : "";
       const source = await options.openSource({ kind: type === "@photo" ? "photo" : "table", file, column });
       sources.set(node, source);
       node.format = source.format;
-      for (const [index, name] of sourceExtent(node).entries()) values.parameter(name, source.shape[index] ?? 1);
-      for (const message of source.warnings) diagnostics.push({ severity: "warning", code: "source-note", message, node: node.origin });
+      for (const [index, name] of sourceExtent(node).entries())
+        values.parameter(name, source.shape[index] ?? 1);
+      for (const message of source.warnings)
+        diagnostics.push({ severity: "warning", code: "source-note", message, node: node.origin });
     } catch (error) {
       if (!(error instanceof DiagnosticError)) throw error;
       diagnostics.push(...error.diagnostics.map((diagnostic) => ({ ...diagnostic, node: node.origin })));
@@ -92,9 +104,13 @@ export async function flatten<Source extends SourceInfo>(
   const diagnostics = checkDocument(library, document);
   const { graph, probed } = inlineGroups(library, document, options.probe);
   const results = findResults(graph, probed);
-  const isRootEffect = ({ definition, outputs }: FlatNode): boolean => definition.effect === true && !outputs.some(({ whole }) => whole);
+  const isRootEffect = ({ definition, outputs }: FlatNode): boolean =>
+    definition.effect === true && !outputs.some(({ whole }) => whole);
   const roots = [...results.map(({ sink }) => sink), ...graph.nodes.filter(isRootEffect)];
-  throwIfNeeded(diagnostics, walk(roots, () => undefined));
+  throwIfNeeded(
+    diagnostics,
+    walk(roots, () => undefined),
+  );
 
   // Numbers and charts must not change with the window's size, so with them the graph runs at full size.
   const { display } = options;
@@ -103,7 +119,9 @@ export async function flatten<Source extends SourceInfo>(
   const extents = new Extents(size, { ...options, timeline: document.timeline });
   const edges = new Edges(graph, extents);
   const sources = await openSources(graph, extents, options, diagnostics);
-  const small = isReduced ? [extents.canvas, ...photosIn(graph).map((photo) => fitToDisplay(sourceExtent(photo)))] : [];
+  const small = isReduced
+    ? [extents.canvas, ...photosIn(graph).map((photo) => fitToDisplay(sourceExtent(photo)))]
+    : [];
   if (display) {
     extents.values.parameter(DISPLAY[0], display.width);
     extents.values.parameter(DISPLAY[1], display.height);
@@ -113,8 +131,19 @@ export async function flatten<Source extends SourceInfo>(
 
   const domainSource = (node: FlatNode): FlatNode | undefined => extents.domainSource(node)?.node;
   const distortions = new Distortions(graph);
-  throwIfNeeded(diagnostics, walk(roots, domainSource, (node) => distortions.expand(node)));
-  for (const result of results) encodePicture(result, options.pictureFormat, extents, edges, display && small);
+  throwIfNeeded(
+    diagnostics,
+    walk(roots, domainSource, (node) => distortions.expand(node)),
+  );
+  for (const result of results)
+    encodePicture(result, options.pictureFormat, extents, edges, display && small);
   const live = walk(roots, domainSource, (node) => edges.connect(node));
-  return { graph, live, extents, results: results.filter(({ sink }) => sink.wires.size > 0), sources, diagnostics };
+  return {
+    graph,
+    live,
+    extents,
+    results: results.filter(({ sink }) => sink.wires.size > 0),
+    sources,
+    diagnostics,
+  };
 }

@@ -30,32 +30,54 @@ export interface ValueOptions extends Moment {
   bake: boolean;
 }
 
-const linearColor = (color: number[]): number[] => color.map((channel, index) => (index < 3 ? toLinear(channel) : channel));
+const linearColor = (color: number[]): number[] =>
+  color.map((channel, index) => (index < 3 ? toLinear(channel) : channel));
 
 /** Entries sorted by their first number, after their count, with the last repeated to fill the table. */
-function table(numbers: number[], stride: number, capacity: number, convert: (entry: number[]) => number[]): number[] {
+function table(
+  numbers: number[],
+  stride: number,
+  capacity: number,
+  convert: (entry: number[]) => number[],
+): number[] {
   const count = Math.min(numbers.length / stride, capacity);
-  const entries = Array.from({ length: count }, (_, index) => numbers.slice(index * stride, (index + 1) * stride));
+  const entries = Array.from({ length: count }, (_, index) =>
+    numbers.slice(index * stride, (index + 1) * stride),
+  );
   entries.sort(([a = 0], [b = 0]) => a - b);
-  return [count, ...Array.from({ length: capacity }, (_, index) => convert(entries[Math.min(index, count - 1)] ?? [])).flat()];
+  return [
+    count,
+    ...Array.from({ length: capacity }, (_, index) =>
+      convert(entries[Math.min(index, count - 1)] ?? []),
+    ).flat(),
+  ];
 }
 
 function numbersOf(value: Value, type: SocketType): number[] {
-  if (!Array.isArray(value)) return [type === "integer" ? Math.max(-(2 ** 31), Math.min(Number(value), 2 ** 31 - 1)) : Number(value)];
-  if (type === "ramp") return table(value, 5, MAX_RAMP_STOPS, ([position = 0, ...color]) => [position, ...linearColor(color)]);
+  if (!Array.isArray(value))
+    return [type === "integer" ? Math.max(-(2 ** 31), Math.min(Number(value), 2 ** 31 - 1)) : Number(value)];
+  if (type === "ramp")
+    return table(value, 5, MAX_RAMP_STOPS, ([position = 0, ...color]) => [position, ...linearColor(color)]);
   if (type === "curve") return table(value, 2, MAX_CURVE_POINTS, (point) => point);
   return type === "color" ? linearColor(value) : value;
 }
 
 /** A formula as an expression of the plan, for sizes. */
-export function sizeExpression(text: string, node: FlatNode, variable: (name: string) => Expression): Expression {
-  const refuse = (reason: string): never => fail("bad-formula", `${node.label}: ${reason}`, { node: node.origin });
+export function sizeExpression(
+  text: string,
+  node: FlatNode,
+  variable: (name: string) => Expression,
+): Expression {
+  const refuse = (reason: string): never =>
+    fail("bad-formula", `${node.label}: ${reason}`, { node: node.origin });
   const convert = (formula: Formula): Expression => {
     if (formula.kind === "number") return formula.value;
     if (formula.kind === "variable") return variable(formula.name);
     const operands = formula.operands.map(convert);
     if (formula.name === ">") return operate("<", ...operands.reverse());
-    return isOperation(formula.name) ? operate(formula.name, ...operands) : refuse(`a size cannot use ${formula.name}.`);
+    return isOperation(formula.name)
+      ? operate(formula.name, ...operands)
+      : refuse(`a size cannot use ${formula.name}.`);
   };
   const parsed = parseFormula(text);
   return "error" in parsed ? refuse(parsed.error) : convert(parsed.formula);
@@ -63,7 +85,9 @@ export function sizeExpression(text: string, node: FlatNode, variable: (name: st
 
 /** One of `width`, `height`, `depth` and `count` of an extent. */
 export function measure(extent: Extent, dimension: string): Expression {
-  return dimension === "count" ? product(extent) : (extent[["width", "height", "depth"].indexOf(dimension)] ?? 1);
+  return dimension === "count"
+    ? product(extent)
+    : (extent[["width", "height", "depth"].indexOf(dimension)] ?? 1);
 }
 
 /** The parameters that the engine fills in while it runs. */
@@ -86,14 +110,22 @@ export class HostValues {
   }
 
   private live(key: string, label: string, type: SocketType, numbers: number[]): HostValue {
-    const suffix = (index: number): string => (numbers.length > 1 ? `.${FIELDS[type]?.[index] ?? index}` : "");
-    return { key, label, type, components: numbers.map((value, index) => this.parameter(key + suffix(index), value)) };
+    const suffix = (index: number): string =>
+      numbers.length > 1 ? `.${FIELDS[type]?.[index] ?? index}` : "";
+    return {
+      key,
+      label,
+      type,
+      components: numbers.map((value, index) => this.parameter(key + suffix(index), value)),
+    };
   }
 
   /** The node and input that hold an input's value, past any controls wired in. */
   private holder(node: FlatNode, socket: Socket): Port {
     const source = node.wires.get(socket.key)?.node;
-    return source?.definition.type === "@control" ? this.holder(source, inputNamed(source, "value")) : { node, socket };
+    return source?.definition.type === "@control"
+      ? this.holder(source, inputNamed(source, "value"))
+      : { node, socket };
   }
 
   /** For what is written into code or read by the host: menus, formulas, file names. */
@@ -101,7 +133,9 @@ export class HostValues {
     const socket = inputNamed(node, key);
     const holder = this.holder(node, socket);
     const value = valueAt(holder.node.source, holder.socket, this.options.frame);
-    return socket.options ? Math.max(0, Math.min(Math.round(Number(value)) || 0, socket.options.length - 1)) : value;
+    return socket.options
+      ? Math.max(0, Math.min(Math.round(Number(value)) || 0, socket.options.length - 1))
+      : value;
   }
 
   ofInput(node: FlatNode, socket: Socket): HostValue {
@@ -109,12 +143,14 @@ export class HostValues {
     if (port) return this.ofPort(port);
     const { type } = socket;
     const given = node.given?.[socket.key];
-    if (given !== undefined) return { key: JSON.stringify(given), label: `source ${socket.key}`, type, components: [given] };
+    if (given !== undefined)
+      return { key: JSON.stringify(given), label: `source ${socket.key}`, type, components: [given] };
     const numbers = numbersOf(valueAt(node.source, socket, this.options.frame), type);
     const isControl = node.definition.type === "@control";
     const label = isControl ? node.label : `${node.label} ${socket.key}`;
     // A control inside a group, or one that stands for a group's slider, has a path for an id.
-    if (isControl && !node.valueId.includes("/")) return this.live(`control/${node.valueId}`, label, type, numbers);
+    if (isControl && !node.valueId.includes("/"))
+      return this.live(`control/${node.valueId}`, label, type, numbers);
     const key = `${node.valueId}/${socket.key}`;
     const isFixed = this.options.bake && !node.source.keyframes?.[socket.key];
     return isFixed ? { key, label, type, components: numbers } : this.live(key, label, type, numbers);
@@ -127,7 +163,12 @@ export class HostValues {
   ofPort({ node, socket }: Port): HostValue {
     const { type, key } = socket;
     const label = `${node.label} ${key}`;
-    const computed = (value: Expression): HostValue => ({ key: `${node.valueId}/${key}`, label, type, components: [value] });
+    const computed = (value: Expression): HostValue => ({
+      key: `${node.valueId}/${key}`,
+      label,
+      type,
+      components: [value],
+    });
     const { frame, pointer, timeline = DEFAULT_TIMELINE } = this.options;
     switch (node.definition.type) {
       case "@control":
@@ -136,7 +177,9 @@ export class HostValues {
         const now = this.parameter("frame", frame);
         const loops = operate("/", now, timeline.frameCount);
         if (key === "phase") return computed(operate("-", loops, operate("floor", loops)));
-        return computed(key === "frame" ? operate("floor", now) : operate("/", now, timeline.framesPerSecond));
+        return computed(
+          key === "frame" ? operate("floor", now) : operate("/", now, timeline.framesPerSecond),
+        );
       }
       case "@pointer":
         return key === "pressed"
@@ -145,13 +188,17 @@ export class HostValues {
       case "@size":
         return computed(measure(this.extentOf(node.wires.get("items")), key));
       case "@calculate":
-        return computed(sizeExpression(String(this.baked(node, "formula")), node, (name) => this.scalar(node, name)));
+        return computed(
+          sizeExpression(String(this.baked(node, "formula")), node, (name) => this.scalar(node, name)),
+        );
       case "@passes":
         return computed(passParameter(node));
       case "@length":
         return computed(lengthParameter(node));
       default:
-        return fail("not-known-early", `${node.label}'s "${socket.label}" is not known before the run.`, { node: node.origin });
+        return fail("not-known-early", `${node.label}'s "${socket.label}" is not known before the run.`, {
+          node: node.origin,
+        });
     }
   }
 }

@@ -62,7 +62,9 @@ class Inliner {
       if (isBypassed(node) || node.type === "@group-input" || node.type === "@group-output") continue;
       const { kind, group } = this.library.definitions.get(node.type) ?? UNKNOWN;
       const joinsFrame = kind === "verse" || kind === "stanza" || kind === "group";
-      const loose = joinsFrame ? { parent: outer?.parent, slot: outer?.slot } : { parent: this.outsidePoems(outer?.parent) };
+      const loose = joinsFrame
+        ? { parent: outer?.parent, slot: outer?.slot }
+        : { parent: this.outsidePoems(outer?.parent) };
       const where = node.parent === undefined ? loose : { parent: prefix + node.parent, slot: node.slot };
       const order = [...instance.order, node.order ?? 0];
       if (group && !openTypes.includes(node.type)) {
@@ -79,7 +81,8 @@ class Inliner {
         this.placed.push({ instance, id });
       }
     }
-    for (const [id, inner] of instance.groups) this.place(inner, [...openTypes, (scope.nodes[id] as GraphNode).type]);
+    for (const [id, inner] of instance.groups)
+      this.place(inner, [...openTypes, (scope.nodes[id] as GraphNode).type]);
   }
 
   /** The Passes frame around a place, if any: a group's own poems and host nodes go there. */
@@ -100,7 +103,9 @@ class Inliner {
       else if (node?.type === "@group-input") return this.groupInput(instance, at.socket);
       else if (!inner) return { node: instance.prefix + at.node, socket: at.socket };
       else {
-        at = Object.values(inner.scope.nodes).find(({ type }) => type === "@group-output")?.wires?.[at.socket];
+        at = Object.values(inner.scope.nodes).find(({ type }) => type === "@group-output")?.wires?.[
+          at.socket
+        ];
         instance = inner;
       }
     }
@@ -117,9 +122,23 @@ class Inliner {
     if (source) {
       // Generic nodes inside must see the type that the group declares.
       const from = wires?.[key] && outputOf(scope, wires[key]);
-      if (!("node" in source) || !from || socket.whole || socket.host || outer.parent === this.outsidePoems(outer.parent)) return source;
+      if (
+        !("node" in source) ||
+        !from ||
+        socket.whole ||
+        socket.host ||
+        outer.parent === this.outsidePoems(outer.parent)
+      )
+        return source;
       for (const type of conversionSteps(from.type, socket.type)) {
-        const node: GraphNode = { type, x: 0, y: 0, parent: outer.parent, slot: outer.slot, wires: { value: source as SocketRef } };
+        const node: GraphNode = {
+          type,
+          x: 0,
+          y: 0,
+          parent: outer.parent,
+          slot: outer.slot,
+          wires: { value: source as SocketRef },
+        };
         source = { node: this.put(`${prefix}+${key}+${type}`, node, origin), socket: "result" };
       }
       return source;
@@ -158,7 +177,9 @@ class Inliner {
   private lent(reader: string, socket: Socket, name: string): SocketRef | undefined {
     const [key = "", part] = name.split(".");
     const node = this.nodes[reader] as GraphNode;
-    const place = socket.inner ? { parent: reader, slot: socket.slot } : { parent: node.parent, slot: node.slot };
+    const place = socket.inner
+      ? { parent: reader, slot: socket.slot }
+      : { parent: node.parent, slot: node.slot };
     for (let path = place.parent; path !== undefined; path = this.nodes[path]?.parent) {
       const outputs = this.library.definitions.get(this.nodes[path]?.type ?? "")?.outputs ?? [];
       if (!outputs.some((output) => output.inner && output.key === key)) continue;
@@ -173,12 +194,23 @@ class Inliner {
 }
 
 /** `probed` is the output that `probe`, whose `node` is a path, stands for. */
-export function inlineGroups(library: Library, document: GraphDocument, probe?: SocketRef): { graph: FlatGraph; probed?: Port } {
+export function inlineGroups(
+  library: Library,
+  document: GraphDocument,
+  probe?: SocketRef,
+): { graph: FlatGraph; probed?: Port } {
   const inliner = new Inliner(library, document);
   const path = probe?.node.split("/") ?? [];
   const probedId = path.pop();
-  const probedInstance = path.reduce<Instance | undefined>((instance, id) => instance?.groups.get(id), inliner.root);
-  const probed = probe && probedId && probedInstance && inliner.resolve(probedInstance, { node: probedId, socket: probe.socket });
+  const probedInstance = path.reduce<Instance | undefined>(
+    (instance, id) => instance?.groups.get(id),
+    inliner.root,
+  );
+  const probed =
+    probe &&
+    probedId &&
+    probedInstance &&
+    inliner.resolve(probedInstance, { node: probedId, socket: probe.socket });
 
   const scope: Scope = { library, nodes: inliner.nodes };
   const graph = new FlatGraph(library);
@@ -187,7 +219,19 @@ export function inlineGroups(library: Library, document: GraphDocument, probe?: 
     const shape = shapeOf(scope, id);
     const source = scope.nodes[id] as GraphNode;
     const definition = shape.definition ?? UNKNOWN;
-    byPath.set(id, graph.insert({ ...shape, ...details, id, valueId: id, definition, source, slot: source.slot, wires: new Map() }));
+    byPath.set(
+      id,
+      graph.insert({
+        ...shape,
+        ...details,
+        id,
+        valueId: id,
+        definition,
+        source,
+        slot: source.slot,
+        wires: new Map(),
+      }),
+    );
   }
   const find = (ref: SocketRef): Port | undefined => {
     const socket = outputOf(scope, ref);

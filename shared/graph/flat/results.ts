@@ -17,11 +17,18 @@ export const DISPLAY = ["display.width", "display.height"] as const;
 
 /** An extent scaled down until it just covers the display. */
 export function fitToDisplay([width = 1, height = 1]: Extent): Extent {
-  const scale = operate("min", 1, operate("max", operate("/", DISPLAY[0], width), operate("/", DISPLAY[1], height)));
-  return [width, height].map((size) => operate("max", 1, operate("floor", operate("+", operate("*", size, scale), 0.5))));
+  const scale = operate(
+    "min",
+    1,
+    operate("max", operate("/", DISPLAY[0], width), operate("/", DISPLAY[1], height)),
+  );
+  return [width, height].map((size) =>
+    operate("max", 1, operate("floor", operate("+", operate("*", size, scale), 0.5))),
+  );
 }
 
-export const photosIn = (graph: FlatGraph): FlatNode[] => graph.nodes.filter(({ definition }) => definition.type === "@photo");
+export const photosIn = (graph: FlatGraph): FlatNode[] =>
+  graph.nodes.filter(({ definition }) => definition.type === "@photo");
 
 /** The Viewer's picture or the probed value, and what Output and Chart nodes are given. */
 export function findResults(graph: FlatGraph, probed: Port | undefined): Result[] {
@@ -32,7 +39,9 @@ export function findResults(graph: FlatGraph, probed: Port | undefined): Result[
     results.push({ name, sink, isPicture: owner.definition.type === "@viewer" && !probed });
   };
   const topLevel = graph.nodes.filter(({ id }) => !id.includes("/"));
-  const viewer = topLevel.findLast(({ definition, wires }) => definition.type === "@viewer" && wires.size > 0);
+  const viewer = topLevel.findLast(
+    ({ definition, wires }) => definition.type === "@viewer" && wires.size > 0,
+  );
   if (probed) add(VIEW_OUTPUT, probed.node, probed);
   else if (viewer) add(VIEW_OUTPUT, viewer, viewer.wires.get("picture"), "color");
   for (const node of topLevel) {
@@ -47,16 +56,26 @@ export function findResults(graph: FlatGraph, probed: Port | undefined): Result[
 export function shrinkPhotos(graph: FlatGraph, edges: Edges): void {
   const readers = [...graph.nodes];
   const shrunk = new Map(
-    photosIn(graph).map((photo) => [photo, edges.shrink(portOf(photo), "color", fitToDisplay(sourceExtent(photo)), photo)]),
+    photosIn(graph).map((photo) => [
+      photo,
+      edges.shrink(portOf(photo), "color", fitToDisplay(sourceExtent(photo)), photo),
+    ]),
   );
-  for (const { wires } of readers) for (const [key, port] of wires) wires.set(key, shrunk.get(port.node) ?? port);
+  for (const { wires } of readers)
+    for (const [key, port] of wires) wires.set(key, shrunk.get(port.node) ?? port);
 }
 
 /**
  * Has a result encoded, if it is a picture. `small` lists the extents known to fit the display; with it,
  * any other picture is scaled down on the device.
  */
-export function encodePicture(result: Result, format: string, extents: Extents, edges: Edges, small?: readonly Extent[]): void {
+export function encodePicture(
+  result: Result,
+  format: string,
+  extents: Extents,
+  edges: Edges,
+  small?: readonly Extent[],
+): void {
   const { sink } = result;
   const port = sink.wires.get("value");
   if (!port) return;
@@ -64,8 +83,13 @@ export function encodePicture(result: Result, format: string, extents: Extents, 
   const isProbedPicture = result.name === VIEW_OUTPUT && port.socket.type === "color" && extent.length === 2;
   if (!result.isPicture && !isProbedPicture) return;
   if (extent.length !== 0 && extent.length !== 2) {
-    const advice = extent.length === 1 ? "a list. Draw it with Plot or a Chart" : "a volume. Click its socket to see slices";
-    fail("not-a-picture", `${sink.label} shows pictures, but ${port.node.label} gives ${advice}.`, { node: sink.origin });
+    const advice =
+      extent.length === 1
+        ? "a list. Draw it with Plot or a Chart"
+        : "a volume. Click its socket to see slices";
+    fail("not-a-picture", `${sink.label} shows pictures, but ${port.node.label} gives ${advice}.`, {
+      node: sink.origin,
+    });
   }
   sink.format = format;
   if (extent.length === 0) {
@@ -74,7 +98,8 @@ export function encodePicture(result: Result, format: string, extents: Extents, 
   } else if (small && !small.some((fitting) => sameExtent(fitting, extent))) {
     sink.wires.set("value", edges.shrink(port, format, fitToDisplay(extent), sink));
   } else if (port.socket.whole) {
-    const encoded = formatOf(port) === format ? port : edges.copy(port, "color", format, extent, undefined, sink);
+    const encoded =
+      formatOf(port) === format ? port : edges.copy(port, "color", format, extent, undefined, sink);
     sink.wires.set("value", encoded);
   }
 }

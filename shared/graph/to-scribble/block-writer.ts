@@ -28,7 +28,8 @@ export class BlockWriter {
     const lent = frame.outputs.filter(({ inner }) => inner).map((socket) => ({ node: frame, socket }));
     const copyLent = (varying: boolean): void => {
       for (const port of lent) {
-        if (this.wanted.has(portKey(port)) && this.schedule.varies(port) === varying) this.copyLent(port, carried);
+        if (this.wanted.has(portKey(port)) && this.schedule.varies(port) === varying)
+          this.copyLent(port, carried);
       }
     };
     const sourceStages = takes.map(({ key }) => stages.get(frame.wires.get(key)?.node ?? frame) ?? 0);
@@ -52,7 +53,10 @@ export class BlockWriter {
     const binding = codeOf(node).bindings.find(({ role, key }) => role === "lends" && key === socket.key);
     const variable = [...carried].find(([key]) => currentKey(key) === socket.key)?.[1];
     const value = variable ? body.read(variable) : `${binding?.name}${binding?.lanes ? "[_lane]" : ""}`;
-    this.calls.bind(port, body.declare(`${node.label} ${socket.key}`, this.calls.cTypeOf(socket, node), value));
+    this.calls.bind(
+      port,
+      body.declare(`${node.label} ${socket.key}`, this.calls.cTypeOf(socket, node), value),
+    );
   }
 
   private handBack(frame: FlatNode, takes: readonly Socket[], carried: Carried): void {

@@ -92,7 +92,9 @@ export class Body {
     if (!this.lane) return { name, cType };
     const asArray = { name, isArray: true };
     const hoisted = this.isPinned ? undefined : this.lane.before;
-    (hoisted ?? this.lines).push(this.draft(`${cType} ${name}[QB_LANES];`, asArray, this.depth - Number(hoisted !== undefined)));
+    (hoisted ?? this.lines).push(
+      this.draft(`${cType} ${name}[QB_LANES];`, asArray, this.depth - Number(hoisted !== undefined)),
+    );
     if (initial !== undefined) this.lines.push(this.draft(`${name}[_lane] = ${initial};`, asArray));
     return { name, cType, lane: this.lane };
   }
@@ -122,6 +124,9 @@ export class Body {
     return this.lines
       .flat()
       .filter(({ only }) => !only || this.arrays.has(only.name) === only.isArray)
-      .map(({ text, node }) => ({ text: text.replace(mark, (_, name) => (this.arrays.has(name) ? `${name}[_lane]` : name)), node }));
+      .map(({ text, node }) => ({
+        text: text.replace(mark, (_, name) => (this.arrays.has(name) ? `${name}[_lane]` : name)),
+        node,
+      }));
   }
 }

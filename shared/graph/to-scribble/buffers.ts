@@ -21,7 +21,10 @@ const PICTURE_BYTES: Record<string, number> = { srgb8: 4, srgb16: 8 };
 function firstWriter(port: Port): Port {
   const { node, socket } = port;
   if (node.definition.kind === "passes") {
-    return portOf(node, carriedSockets(node.source).find(({ key }) => currentKey(key) === socket.key)?.key ?? socket.key);
+    return portOf(
+      node,
+      carriedSockets(node.source).find(({ key }) => currentKey(key) === socket.key)?.key ?? socket.key,
+    );
   }
   const before = bufferBinding(port)?.role === "inout" ? node.wires.get(socket.key) : undefined;
   return before && poemOf(before.node) === poemOf(node) ? firstWriter(before) : port;
@@ -44,7 +47,9 @@ export class Buffers {
     if (known) return known;
     const format = formatOf(port);
     const extent = this.extents.of(port);
-    const itemBytes = Number(bufferBinding(port)?.options.bytes ?? PICTURE_BYTES[format] ?? byteLengthOf(port.socket.type));
+    const itemBytes = Number(
+      bufferBinding(port)?.options.bytes ?? PICTURE_BYTES[format] ?? byteLengthOf(port.socket.type),
+    );
     const name = this.names.issue(`${port.node.label} ${format}`);
     const buffer = { name, port, format, extent, byteLength: operate("*", product(extent), itemBytes) };
     this.byPort.set(portKey(port), buffer);

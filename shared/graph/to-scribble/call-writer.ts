@@ -25,8 +25,11 @@ export const codeOf = (node: FlatNode): ScribbleCode => node.definition.code as 
 
 /** The type that a node's `qb_any` stands for. */
 function genericTypeOf(node: FlatNode): ValueType {
-  const keys = codeOf(node).bindings.filter(({ cType }) => cType === GENERIC_C_TYPE).map(({ key }) => key);
-  return ([...node.inputs, ...node.outputs].find(({ key }) => keys.includes(key))?.type ?? "number") as ValueType;
+  const keys = codeOf(node)
+    .bindings.filter(({ cType }) => cType === GENERIC_C_TYPE)
+    .map(({ key }) => key);
+  return ([...node.inputs, ...node.outputs].find(({ key }) => keys.includes(key))?.type ??
+    "number") as ValueType;
 }
 
 /** Writes the call for one node, and keeps the variable of each wire. */
@@ -58,14 +61,20 @@ export class CallWriter {
     if (!port || port.socket.host) return signature.value(extents.values.ofInput(node, socket), node.origin);
     const variable =
       this.variableOf(port) ??
-      fail("out-of-reach", `${node.label} cannot read ${port.node.label} from where it is.`, { node: node.origin, socket: socket.key });
+      fail("out-of-reach", `${node.label} cannot read ${port.node.label} from where it is.`, {
+        node: node.origin,
+        socket: socket.key,
+      });
     return body.read(variable);
   }
 
   private bufferPort(node: FlatNode, key: string): Port {
     if (node.outputs.some((output) => output.key === key && output.whole)) return portOf(node, key);
     const { label } = inputNamed(node, key);
-    return node.wires.get(key) ?? fail("unwired", `${node.label} needs a wire into "${label}".`, { node: node.origin, socket: key });
+    return (
+      node.wires.get(key) ??
+      fail("unwired", `${node.label} needs a wire into "${label}".`, { node: node.origin, socket: key })
+    );
   }
 
   /** An array of an input's value in each lane. An `inout` one is a copy, which becomes the output. */
@@ -75,15 +84,24 @@ export class CallWriter {
     const wired = port && this.variableOf(port);
     if (binding.role === "in" && wired?.lane && wired.cType === cType) return body.readArray(wired);
     body.enterLanes();
-    const copy = body.declare(`${node.label} ${binding.key}`, cType, this.input(node, inputNamed(node, binding.key)));
+    const copy = body.declare(
+      `${node.label} ${binding.key}`,
+      cType,
+      this.input(node, inputNamed(node, binding.key)),
+    );
     if (binding.role === "inout") this.bind(portOf(node, binding.key), copy);
     return body.readArray(copy);
   }
 
   private slotValues(node: FlatNode, { key }: Binding): string {
     const { signature, extents } = this.parts;
-    const components = node.slots.flatMap(({ id }) => extents.values.ofInput(node, inputNamed(node, slotKey(id, key))).components);
-    return signature.value({ key: `${node.valueId}/${key}`, label: `${node.label} ${key}`, type: "curve", components }, node.origin);
+    const components = node.slots.flatMap(
+      ({ id }) => extents.values.ofInput(node, inputNamed(node, slotKey(id, key))).components,
+    );
+    return signature.value(
+      { key: `${node.valueId}/${key}`, label: `${node.label} ${key}`, type: "curve", components },
+      node.origin,
+    );
   }
 
   private argument(node: FlatNode, binding: Binding, cType: string): string {
@@ -92,7 +110,8 @@ export class CallWriter {
     const label = `${node.label} ${key}`;
     if (role === "backward") return String(node.backward === true);
     if (role === "slot-count") return String(node.slots.length);
-    if (role === "local") return signature.localArray(label, cType, Number.parseInt(options.length ?? "", 10) || 1, node.origin);
+    if (role === "local")
+      return signature.localArray(label, cType, Number.parseInt(options.length ?? "", 10) || 1, node.origin);
     if (role === "size" || binding.buffer) {
       const buffer = buffers.of(this.bufferPort(node, key));
       const bufferLabel = `${buffer.port.node.label} ${buffer.port.socket.key}`;
@@ -100,7 +119,8 @@ export class CallWriter {
       const dimension = SIZE_SUFFIX.exec(name)?.[1] as string;
       return signature.size(measure(buffer.extent, dimension), `${bufferLabel} ${dimension}`);
     }
-    if (role === "in") return "each" in options ? this.slotValues(node, binding) : this.input(node, inputNamed(node, key));
+    if (role === "in")
+      return "each" in options ? this.slotValues(node, binding) : this.input(node, inputNamed(node, key));
     const initial = role === "inout" ? this.input(node, inputNamed(node, key)) : undefined;
     const output = binding.lanes ? body.declareArray(label, cType) : body.declare(label, cType, initial);
     this.bind(portOf(node, key), output);
@@ -115,7 +135,9 @@ export class CallWriter {
     const name = definitions.use(code, type, node.origin);
     const cTypeOf = ({ cType }: Binding): string => (cType === GENERIC_C_TYPE ? C_TYPES[type] : cType);
     const parameters = code.bindings.filter(({ role }) => role !== "lends" && role !== "takes");
-    const arrays = parameters.map((binding) => (binding.lanes && binding.role !== "out" ? this.laneInput(node, binding, cTypeOf(binding)) : undefined));
+    const arrays = parameters.map((binding) =>
+      binding.lanes && binding.role !== "out" ? this.laneInput(node, binding, cTypeOf(binding)) : undefined,
+    );
     if (inLanes) body.enterLanes();
     else body.leaveLanes();
     const positionals: string[] = [];

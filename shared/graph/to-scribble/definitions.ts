@@ -13,8 +13,11 @@ export interface UsedDefinition {
 
 const isCallable = ({ item }: LibraryItem): boolean => item.kind === "verse" || item.kind === "stanza";
 const isGeneric = (source: LibraryItem): boolean =>
-  isCallable(source) && (source.item.mentions.includes(GENERIC_C_TYPE) || source.item.parameters.some(({ baseType }) => baseType === GENERIC_C_TYPE));
-const nameFor = (source: LibraryItem, type: ValueType): string => `${source.item.names[0]}${isGeneric(source) ? `_${type}` : ""}`;
+  isCallable(source) &&
+  (source.item.mentions.includes(GENERIC_C_TYPE) ||
+    source.item.parameters.some(({ baseType }) => baseType === GENERIC_C_TYPE));
+const nameFor = (source: LibraryItem, type: ValueType): string =>
+  `${source.item.names[0]}${isGeneric(source) ? `_${type}` : ""}`;
 
 function textOf({ item, file }: LibraryItem): string {
   const code = file.text.slice(item.location.start, item.location.end);
@@ -32,7 +35,10 @@ function componentwiseText(code: ScribbleCode, type: ValueType): string {
       .map(({ name, role, cType }) => {
         const parameter = item.parameters.find((each) => each.name === name);
         const pointer = parameter?.isPointer ? "*" : "";
-        const own = cType === GENERIC_C_TYPE ? C_TYPES[type] : `${parameter?.space === "constant" ? "__constant " : ""}${cType}`;
+        const own =
+          cType === GENERIC_C_TYPE
+            ? C_TYPES[type]
+            : `${parameter?.space === "constant" ? "__constant " : ""}${cType}`;
         const initial = cType === GENERIC_C_TYPE ? `(${own}){0}` : parameter?.defaultText;
         return keyword && role !== "out" ? `${own} ${name} = ${initial};` : `${own} ${pointer}${name}`;
       });
@@ -40,16 +46,23 @@ function componentwiseText(code: ScribbleCode, type: ValueType): string {
     const part = ({ name, role, cType }: (typeof bindings)[number]): string =>
       cType !== GENERIC_C_TYPE ? name : role === "in" ? `${name}.${field}` : `&${name}->${field}`;
     const positionals = bindings.filter(({ keyword }) => !keyword).map(part);
-    const keywords = bindings.filter(({ keyword }) => keyword).map((binding) => `${binding.name} = ${part(binding)};`);
+    const keywords = bindings
+      .filter(({ keyword }) => keyword)
+      .map((binding) => `${binding.name} = ${part(binding)};`);
     return `    @VCALL ${nameFor(code, "number")}(${argumentList(positionals, keywords)});`;
   };
   const alphas = generic.filter(({ role }) => role === "in").map(({ name }) => `${name}.a`);
-  const lowestAlpha = alphas.reduce((lowest, alpha) => `qb_min(${lowest}, ${alpha})`, alphas.shift() ?? "1.0f");
+  const lowestAlpha = alphas.reduce(
+    (lowest, alpha) => `qb_min(${lowest}, ${alpha})`,
+    alphas.shift() ?? "1.0f",
+  );
   return [
     `// ${item.names[0]}, for each part.`,
     `__verse ${nameFor(code, type)}(${argumentList(declare(false), declare(true))}){`,
     ...(FIELDS[type] ?? []).filter((field) => !(keepsAlpha && field === "a")).map(call),
-    ...generic.filter(({ role }) => keepsAlpha && role !== "in").map(({ name }) => `    ${name}->a = ${lowestAlpha};`),
+    ...generic
+      .filter(({ role }) => keepsAlpha && role !== "in")
+      .map(({ name }) => `    ${name}->a = ${lowestAlpha};`),
     "}",
   ].join("\n");
 }
@@ -75,7 +88,8 @@ export class Definitions {
     const { item } = source;
     const name = nameFor(source, type);
     // A node's code is a copy of its item with more fields, so the item itself is the identity.
-    const identity = this.library.items.get(`${item.kind} ${item.names[0]}`)?.find((each) => each.item === item) ?? source;
+    const identity =
+      this.library.items.get(`${item.kind} ${item.names[0]}`)?.find((each) => each.item === item) ?? source;
     const names = this.seen.get(identity) ?? new Set();
     if (names.has(name)) return name;
     this.seen.set(identity, names.add(name));
@@ -89,9 +103,11 @@ export class Definitions {
     }
 
     // Library files see each other without includes; only the standard library's must stay.
-    for (const line of source.preamble) if (line.item.kind !== "include" || line.item.names[0]?.startsWith("QB/")) this.use(line, type, node);
+    for (const line of source.preamble)
+      if (line.item.kind !== "include" || line.item.names[0]?.startsWith("QB/")) this.use(line, type, node);
     const types = item.parameters.map(({ baseType = "" }) => baseType);
-    const specialise = (word: string): string => (word === GENERIC_C_TYPE && isGeneric(source) ? C_TYPES[type] : word);
+    const specialise = (word: string): string =>
+      word === GENERIC_C_TYPE && isGeneric(source) ? C_TYPES[type] : word;
     for (const word of [...types, ...item.mentions]) this.useKey(specialise(word), node);
     const renames = new Map([[`__${item.kind} ${item.names[0]}`, name]]);
     for (const call of item.calls) {
@@ -100,7 +116,10 @@ export class Definitions {
       if (called) renames.set(`${call.kind === "verse" ? "@VCALL" : "@SCALL"} ${call.name}`, called);
     }
     const text = textOf(source)
-      .replace(/(__verse|__stanza|@VCALL|@SCALL)(\s+)(\w+)/g, (_, word, space, old) => word + space + (renames.get(`${word} ${old}`) ?? old))
+      .replace(
+        /(__verse|__stanza|@VCALL|@SCALL)(\s+)(\w+)/g,
+        (_, word, space, old) => word + space + (renames.get(`${word} ${old}`) ?? old),
+      )
       .replace(new RegExp(`\\b${GENERIC_C_TYPE}\\b`, "g"), specialise);
     this.used.push({ text, source, node });
     return name;

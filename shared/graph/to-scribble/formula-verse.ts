@@ -31,7 +31,8 @@ function print(formula: Formula, around = 0): string {
 
 function hash(text: string): string {
   let bits = 0n;
-  for (const character of text) bits = BigInt.asUintN(40, (bits ^ BigInt(character.charCodeAt(0))) * 0x01000193n + 0x9e3779b97fn);
+  for (const character of text)
+    bits = BigInt.asUintN(40, (bits ^ BigInt(character.charCodeAt(0))) * 0x01000193n + 0x9e3779b97fn);
   return bits.toString(36);
 }
 
@@ -43,7 +44,8 @@ export function formulaVerse(node: FlatNode, text: string): NodeDefinition {
   const known = made.get(text);
   if (known) return known;
   const parsed = parseFormula(text);
-  if ("error" in parsed) return fail("bad-formula", `${node.label}: ${parsed.error}`, { node: node.origin, socket: "formula" });
+  if ("error" in parsed)
+    return fail("bad-formula", `${node.label}: ${parsed.error}`, { node: node.origin, socket: "formula" });
   const body = print(parsed.formula);
   const name = `formula_${hash(body)}`;
   const parameters = [...parsed.names.map((key) => `float in_${key}`), "float *result"];
@@ -56,7 +58,9 @@ export function formulaVerse(node: FlatNode, text: string): NodeDefinition {
     `    *result = ${body};`,
     "}",
   ].join("\n");
-  const definition = readLibrary([{ path: "formula", text: scribble, origin: "built-in" }]).definitions.get(name) as NodeDefinition;
+  const definition = readLibrary([{ path: "formula", text: scribble, origin: "built-in" }]).definitions.get(
+    name,
+  ) as NodeDefinition;
   if (made.size >= MAX_REMEMBERED) made.clear();
   made.set(text, definition);
   return definition;

@@ -3,7 +3,12 @@ const RESERVED = /_t$|^(qb|cl|cles|quibble)_|^(read|write)_(only|write)$|^[a-z0-
 
 /** A label as lower-case words joined by underscores. Nothing else of a document's text reaches code. */
 export function slug(label: string): string {
-  const words = label.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  const words =
+    label
+      .normalize("NFKD")
+      .replace(/\p{M}/gu, "")
+      .toLowerCase()
+      .match(/[a-z0-9]+/g) ?? [];
   const name = words.join("_").slice(0, 48).replace(/_$/, "");
   return /^[a-z]/.test(name) ? name : `node_${name}`.replace(/_$/, "");
 }
@@ -20,7 +25,9 @@ export class Names {
   /** `ending` is added to a name that could not stand alone. */
   issue(label: string, ending = "value"): string {
     const plain = slug(label);
-    const base = RESERVED.test(plain) ? `${plain}_${ending}`.replace(/^(qb|cl|cles|quibble)_/, "my_$&") : plain;
+    const base = RESERVED.test(plain)
+      ? `${plain}_${ending}`.replace(/^(qb|cl|cles|quibble)_/, "my_$&")
+      : plain;
     let count = this.counts.get(base) ?? 1;
     const spell = (): string => (count === 1 ? base : `${base}_${count}`);
     while (this.taken.has(spell())) count++;

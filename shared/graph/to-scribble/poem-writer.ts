@@ -37,10 +37,16 @@ function namesInUse(nodes: readonly FlatNode[]): string[] {
 }
 
 /** Writes a poem with the nodes in it, at any depth, as a scribble's `__poem`. */
-export function writePoem(kernel: string, poem: FlatNode, nodes: readonly FlatNode[], context: PoemContext): WrittenPoem {
+export function writePoem(
+  kernel: string,
+  poem: FlatNode,
+  nodes: readonly FlatNode[],
+  context: PoemContext,
+): WrittenPoem {
   const { library, extents, buffers, definitions, bake } = context;
   for (const node of nodes) {
-    if (node.definition.type === "@formula") node.definition = formulaVerse(node, String(extents.values.baked(node, "formula")));
+    if (node.definition.type === "@formula")
+      node.definition = formulaVerse(node, String(extents.values.baked(node, "formula")));
   }
   const names = new Names([kernel, ...SIGNATURE_NAMES, ...namesInUse(nodes)]);
   const signature = new Signature(names, bake);
@@ -50,12 +56,18 @@ export function writePoem(kernel: string, poem: FlatNode, nodes: readonly FlatNo
     signature.size(measure(domain, dimension), `domain ${domain.length === 1 ? "count" : dimension}`),
   );
   for (const stanza of ["over_domain", "each_lane"]) definitions.useKey(`stanza ${stanza}`, poem.origin);
-  const writer = new BlockWriter({ body, signature, definitions, buffers, extents }, new Schedule(library, poem, nodes), nodes);
+  const writer = new BlockWriter(
+    { body, signature, definitions, buffers, extents },
+    new Schedule(library, poem, nodes),
+    nodes,
+  );
   body.block(`@SCALL over_domain(${sizes.join(", ")})`, () => writer.writeBlock(poem));
 
   const { parameters, ...launch } = signature.finish();
   const opening = `__poem ${kernel}(`;
-  const header = `${opening}${parameters.join(`,\n${" ".repeat(opening.length)}`)}){`.split("\n").map((text) => ({ text }));
+  const header = `${opening}${parameters.join(`,\n${" ".repeat(opening.length)}`)}){`
+    .split("\n")
+    .map((text) => ({ text }));
   const lines: BodyLine[] = [...header, ...signature.prologue, ...body.finish(), { text: "}" }];
   return { lines: lines.map(({ text, node }) => ({ text, node: node ?? poem.origin })), domain, ...launch };
 }

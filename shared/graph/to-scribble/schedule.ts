@@ -41,7 +41,9 @@ export class Schedule {
       for (const { node: source, socket } of node.wires.values()) {
         if (socket.inner || poemOf(source) !== poem) continue;
         const sourceChain = [source, ...framesAround(source)];
-        const reader = chain.find((each) => !sourceChain.includes(each) && sourceChain.includes(each.parent as FlatNode));
+        const reader = chain.find(
+          (each) => !sourceChain.includes(each) && sourceChain.includes(each.parent as FlatNode),
+        );
         const writer = sourceChain.find((each) => each.parent === reader?.parent);
         if (reader && writer) this.needs.get(reader)?.add(writer);
       }
@@ -52,7 +54,10 @@ export class Schedule {
     return (
       item.mentions.some((name) => PER_ITEM_NAMES.includes(name)) ||
       [...item.calls.map(({ kind, name }) => `${kind} ${name}`), ...item.mentions].some(
-        (key) => !seen.has(key) && seen.add(key) && this.library.items.get(key)?.some((used) => this.readsItem(used, seen)),
+        (key) =>
+          !seen.has(key) &&
+          seen.add(key) &&
+          this.library.items.get(key)?.some((used) => this.readsItem(used, seen)),
       )
     );
   }
@@ -82,7 +87,10 @@ export class Schedule {
     };
     if (tags.lanes !== undefined || bindings.some(({ lanes }) => lanes)) {
       const needsOneLane =
-        bindings.some(({ key, role, lanes }) => !lanes && (role === "takes" ? tags.lanes !== "inside" : /^in/.test(role) && isVarying(key))) ||
+        bindings.some(
+          ({ key, role, lanes }) =>
+            !lanes && (role === "takes" ? tags.lanes !== "inside" : /^in/.test(role) && isVarying(key)),
+        ) ||
         this.withJumps.has(node) ||
         (tags.mask !== undefined && this.withEffects.has(node));
       return needsOneLane ? "lane" : "wide";
@@ -98,7 +106,9 @@ export class Schedule {
    */
   stagesOf(frame: FlatNode, slot: string | undefined): Map<FlatNode, number> {
     const nodes = (this.children.get(frame) ?? []).filter((node) => slot === undefined || node.slot === slot);
-    const effects = nodes.filter((node) => this.withEffects.has(node)).sort((a, b) => compareOrders(a.order, b.order));
+    const effects = nodes
+      .filter((node) => this.withEffects.has(node))
+      .sort((a, b) => compareOrders(a.order, b.order));
     const needsOf = (node: FlatNode): Iterable<FlatNode> => this.needs.get(node) ?? [];
     const ordered = dependencyOrder([...effects, ...nodes], needsOf, ({ label, origin }) =>
       fail("cycle", `${label} depends on its own result.`, { node: origin }),

@@ -35,7 +35,9 @@ export class Scribble {
   }
 
   private definitionAt({ file, line }: Location): Scribble["definitions"][number] | undefined {
-    return file === this.path ? this.definitions.find(({ first, last }) => first <= line && line <= last) : undefined;
+    return file === this.path
+      ? this.definitions.find(({ first, last }) => first <= line && line <= last)
+      : undefined;
   }
 
   /** The node behind a place and the calls that led there, innermost first. */
@@ -54,10 +56,19 @@ export class Scribble {
     const definition = this.definitionAt(location);
     if (!definition?.source) return location;
     const { item, file } = definition.source;
-    const line = item.location.line + (location.line - definition.first) - (item.comment?.split("\n").length ?? 0);
-    const lineStart = file.text.split("\n", Math.max(line - 1, 0)).reduce((offset, text) => offset + text.length + 1, 0);
+    const line =
+      item.location.line + (location.line - definition.first) - (item.comment?.split("\n").length ?? 0);
+    const lineStart = file.text
+      .split("\n", Math.max(line - 1, 0))
+      .reduce((offset, text) => offset + text.length + 1, 0);
     const start = lineStart + location.column - 1;
-    return { file: file.path, line, column: location.column, start, end: start + location.end - location.start };
+    return {
+      file: file.path,
+      line,
+      column: location.column,
+      start,
+      end: start + location.end - location.start,
+    };
   }
 
   get nodeLines(): NodeLines[] {

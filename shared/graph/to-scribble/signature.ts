@@ -75,11 +75,19 @@ export class Signature {
 
       const name = this.names.issue(label);
       if (isValueType(type) && this.bake) {
-        const argument: KernelArgument = { kind: "value", type: scalar, components, byteLength: byteLengthOf(type) };
+        const argument: KernelArgument = {
+          kind: "value",
+          type: scalar,
+          components,
+          byteLength: byteLengthOf(type),
+        };
         this.others.push({ text: `${C_TYPES[type]} ${name}`, argument });
       } else if (isValueType(type)) {
         const parts = components.map((component) => this.word(scalar, component));
-        this.declare(`const ${C_TYPES[type]} ${name} = ${parts.length > 1 ? `{${parts.join(", ")}}` : parts[0]};`, node);
+        this.declare(
+          `const ${C_TYPES[type]} ${name} = ${parts.length > 1 ? `{${parts.join(", ")}}` : parts[0]};`,
+          node,
+        );
       } else if (isLiteral) this.declare(`__constant float ${name}[] = {${literals.join(", ")}};`, node);
       else if (this.bake) {
         const words = components.map((value): Word => ({ type: scalar, value }));
@@ -101,9 +109,19 @@ export class Signature {
       })),
       ...this.others,
     ];
-    if (this.words.length > 0) all.push({ text: `__constant float *restrict ${VALUES}`, argument: { kind: "values", words: this.words } });
-    const named = (wanted: boolean): string[] => buffers.filter(([, { written }]) => written === wanted).map(([buffer]) => buffer);
-    return { parameters: all.map(({ text }) => text), arguments: all.map(({ argument }) => argument), reads: named(false), writes: named(true) };
+    if (this.words.length > 0)
+      all.push({
+        text: `__constant float *restrict ${VALUES}`,
+        argument: { kind: "values", words: this.words },
+      });
+    const named = (wanted: boolean): string[] =>
+      buffers.filter(([, { written }]) => written === wanted).map(([buffer]) => buffer);
+    return {
+      parameters: all.map(({ text }) => text),
+      arguments: all.map(({ argument }) => argument),
+      reads: named(false),
+      writes: named(true),
+    };
   }
 }
 

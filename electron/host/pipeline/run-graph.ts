@@ -1,0 +1,52 @@
+import { describeFailure, type CompiledGraph } from "#shared/plan/compile-plan";
+import { evaluate, parametersOf } from "#shared/plan/expression";
+import type { PlannedGraph } from "#shared/plan/plan-graph";
+import { DiagnosticError, fail } from "#shared/protocol/diagnostic-error";
+import type { Job, OutputData } from "#shared/protocol/engine";
+import type { PreviewReport } from "#shared/protocol/preview";
+import type { Engine, RunOptions } from "../engine/types";
+import type { SourceData } from "./types";
+
+export interface GraphRun {
+  outputs: OutputData[];
+  /** `totalBuildCount` counts this run's builds alone. */
+  report: PreviewReport;
+}
+
+/** Gives nothing if the run was cancelled, and throws a `DiagnosticError` if it failed or hung. */
+export async function runGraph(
+  engine: Engine,
+  planned: PlannedGraph<SourceData>,
+  compiled: CompiledGraph,
+  job: Omit<Job, "plan" | "parameters" | "inputs">,
+  options: RunOptions,
+): Promise<GraphRun | undefined> {
+  const { parameters, sources, itemCounts, wireBuffers, labels } = planned;
+  const outcome = await engine.run({ ...job, plan: compiled.plan, parameters, inputs: sources }, options);
+  if (outcome.status === "failed") {
+    throw new DiagnosticError([...describeFailure(outcome.failure, planned, compiled), ...compiled.diagnostics]);
+  }
+  if (outcome.status === "cancelled") {
+    const node = outcome.stuck?.node;
+    if (node === undefined) return undefined;
+    return fail("stuck", `${labels.get(node)} was stopped before it finished. Your graph is unchanged.`, {
+      node,
+      severity: "warning",
+      hint: "If it never finishes, look for a loop that does not end.",
+    });
+  }
+  const { outputs, profile, timeline, buildCount, bufferByteLengths, printed } = outcome.report;
+  const known = outcome.report.parameters;
+  const report: PreviewReport = {
+    profile: profile.map((entry) => {
+      const count = itemCounts.get(entry.kernel) ?? 0;
+      const node = entry.node ?? "";
+      return { ...entry, node, itemCount: parametersOf(count).every((name) => name in known) ? evaluate(count, known) : 0 };
+    }),
+    timeline,
+    totalBuildCount: buildCount,
+    wireByteLengths: Object.fromEntries(Object.entries(wireBuffers).map(([wire, buffer]) => [wire, bufferByteLengths[buffer] ?? 0])),
+    printed,
+  };
+  return { outputs, report };
+}
