@@ -9,23 +9,35 @@ import { sourceOpener } from "./sources";
 import type { ExportedCode, Project, SourceData } from "./types";
 
 /** The graph as one scribble, one OpenCL program for any device, and the plan that runs it. Loads no driver. */
-export async function exportCode({ library, document, directory }: Project, name: string): Promise<ExportedCode> {
+export async function exportCode(
+  { library, document, directory }: Project,
+  name: string,
+): Promise<ExportedCode> {
   const open = sourceOpener(directory);
   const planned = await planGraph(library, document, {
     frame: 0,
     pictureFormat: "srgb8",
     bake: true,
     programName: name,
-    openSource: async (request): Promise<SourceData & SourceRequest> => ({ ...(await open(request)), ...request }),
+    openSource: async (request): Promise<SourceData & SourceRequest> => ({
+      ...(await open(request)),
+      ...request,
+    }),
   });
   const { plan } = new PlanCompiler(resolveInclude).compile(planned);
   const scribble =
     planned.scribbles.get(name) ??
-    fail("nothing-to-export", "The graph has no result yet.", { hint: "Wire a poem into a Viewer or an Output." });
+    fail("nothing-to-export", "The graph has no result yet.", {
+      hint: "Wire a poem into a Viewer or an Output.",
+    });
   const inputs = Object.entries(planned.sources).map(([input, { kind, file, column, format, shape }]) => [
     input,
     { kind, file: relative(directory, resolve(directory, file)), column, format, shape },
   ]);
   const run = { format: 1, parameters: planned.parameters, inputs: Object.fromEntries(inputs), ...plan };
-  return { scribble: scribble.text, opencl: plan.programs[name]?.source ?? "", runJson: `${stringify(run, { maxLength: 110 })}\n` };
+  return {
+    scribble: scribble.text,
+    opencl: plan.programs[name]?.source ?? "",
+    runJson: `${stringify(run, { maxLength: 110 })}\n`,
+  };
 }

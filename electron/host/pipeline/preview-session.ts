@@ -38,7 +38,14 @@ function plan({ request, where }: Work, programName?: string): Promise<PlannedGr
 function diagnosticsOf(error: unknown): Diagnostic[] {
   if (error instanceof DiagnosticError) return [...error.diagnostics];
   const { message, stack } = error as Error;
-  return [{ severity: "error", code: "internal", message: `The app could not run this graph: ${message}`, log: stack }];
+  return [
+    {
+      severity: "error",
+      code: "internal",
+      message: `The app could not run this graph: ${message}`,
+      log: stack,
+    },
+  ];
 }
 
 export function createPreviewSession(engine: Engine, emit: (event: PreviewEvent) => void): PreviewSession {
@@ -55,7 +62,12 @@ export function createPreviewSession(engine: Engine, emit: (event: PreviewEvent)
     const compiled = compiler.compile(planned, chosen?.target);
     const { diagnostics } = compiled;
     if (paused) return { diagnostics };
-    const job = { tag: revision, deviceId: (chosen ?? chooseDevice(list)).id, state: { epoch: `${id} ${epoch}`, frame }, toViewer: true };
+    const job = {
+      tag: revision,
+      deviceId: (chosen ?? chooseDevice(list)).id,
+      state: { epoch: `${id} ${epoch}`, frame },
+      toViewer: true,
+    };
     const result = await runGraph(engine, planned, compiled, job, {
       signal: work.abort.signal,
       onProgress: (progress) => emit({ kind: "progress", revision, ...progress }),
@@ -66,9 +78,13 @@ export function createPreviewSession(engine: Engine, emit: (event: PreviewEvent)
 
   async function settle(work: Work): Promise<void> {
     if (work !== newest) return;
-    const result = await run(work).catch((error: unknown) => ({ diagnostics: diagnosticsOf(error), report: undefined }));
+    const result = await run(work).catch((error: unknown) => ({
+      diagnostics: diagnosticsOf(error),
+      report: undefined,
+    }));
     // An overtaken run that finished still has times worth showing during a drag.
-    if (work === newest || result.report) emit({ kind: "settled", revision: work.request.revision, ...result });
+    if (work === newest || result.report)
+      emit({ kind: "settled", revision: work.request.revision, ...result });
   }
 
   return {

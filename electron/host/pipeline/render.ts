@@ -14,14 +14,28 @@ function withControls(document: GraphDocument, controls: Record<string, Value> =
   const nodes = Object.entries(document.nodes).map(([id, node]) => {
     const name = node.type === "@control" ? node.label : undefined;
     const value = name !== undefined && Object.hasOwn(controls, name) ? controls[name] : undefined;
-    return [id, value === undefined ? node : { ...node, values: { value }, keyframes: undefined, wires: undefined }];
+    return [
+      id,
+      value === undefined ? node : { ...node, values: { value }, keyframes: undefined, wires: undefined },
+    ];
   });
   return { ...document, nodes: Object.fromEntries(nodes) };
 }
 
 /** Runs a graph at full size, frame by frame. Throws a `DiagnosticError` for bad input or a failed run. */
-export async function* renderFrames(engine: Engine, project: Project, options: RenderOptions = {}): AsyncGenerator<RenderedFrame> {
-  const { signal, size, bitDepth, onProgress, fresh, frames: { first, last } = { first: 0, last: 0 } } = options;
+export async function* renderFrames(
+  engine: Engine,
+  project: Project,
+  options: RenderOptions = {},
+): AsyncGenerator<RenderedFrame> {
+  const {
+    signal,
+    size,
+    bitDepth,
+    onProgress,
+    fresh,
+    frames: { first, last } = { first: 0, last: 0 },
+  } = options;
   const document = withControls(project.document, options.controls);
   const plan = (frame: number): ReturnType<typeof planGraph<SourceData>> =>
     planGraph(project.library, document, {
@@ -41,11 +55,13 @@ export async function* renderFrames(engine: Engine, project: Project, options: R
   for (let frame = start; frame <= last; frame++) {
     const planned = frame === first ? opening : await plan(frame);
     const compiled = compiler.compile(frame < first ? { ...planned, outputs: [] } : planned, device.target);
-    const progress = (fraction: number): void => onProgress?.((frame - start + fraction) / (last - start + 1));
+    const progress = (fraction: number): void =>
+      onProgress?.((frame - start + fraction) / (last - start + 1));
     const job = { tag: frame, deviceId: device.id, state: { epoch, frame }, fresh };
-    const run = await runGraph(engine, planned, compiled, job, { signal, onProgress: ({ fraction }) => progress(fraction) }).finally(() =>
-      signal?.throwIfAborted(),
-    );
+    const run = await runGraph(engine, planned, compiled, job, {
+      signal,
+      onProgress: ({ fraction }) => progress(fraction),
+    }).finally(() => signal?.throwIfAborted());
     if (!run) throw new DOMException("The run was stopped.", "AbortError");
     progress(1);
     if (frame < first) continue;

@@ -1,4 +1,4 @@
-import { describeFailure, type CompiledGraph } from "#shared/plan/compile-plan";
+import { type CompiledGraph, describeFailure } from "#shared/plan/compile-plan";
 import { evaluate, parametersOf } from "#shared/plan/expression";
 import type { PlannedGraph } from "#shared/plan/plan-graph";
 import { DiagnosticError, fail } from "#shared/protocol/diagnostic-error";
@@ -24,7 +24,10 @@ export async function runGraph(
   const { parameters, sources, itemCounts, wireBuffers, labels } = planned;
   const outcome = await engine.run({ ...job, plan: compiled.plan, parameters, inputs: sources }, options);
   if (outcome.status === "failed") {
-    throw new DiagnosticError([...describeFailure(outcome.failure, planned, compiled), ...compiled.diagnostics]);
+    throw new DiagnosticError([
+      ...describeFailure(outcome.failure, planned, compiled),
+      ...compiled.diagnostics,
+    ]);
   }
   if (outcome.status === "cancelled") {
     const node = outcome.stuck?.node;
@@ -41,11 +44,17 @@ export async function runGraph(
     profile: profile.map((entry) => {
       const count = itemCounts.get(entry.kernel) ?? 0;
       const node = entry.node ?? "";
-      return { ...entry, node, itemCount: parametersOf(count).every((name) => name in known) ? evaluate(count, known) : 0 };
+      return {
+        ...entry,
+        node,
+        itemCount: parametersOf(count).every((name) => name in known) ? evaluate(count, known) : 0,
+      };
     }),
     timeline,
     totalBuildCount: buildCount,
-    wireByteLengths: Object.fromEntries(Object.entries(wireBuffers).map(([wire, buffer]) => [wire, bufferByteLengths[buffer] ?? 0])),
+    wireByteLengths: Object.fromEntries(
+      Object.entries(wireBuffers).map(([wire, buffer]) => [wire, bufferByteLengths[buffer] ?? 0]),
+    ),
     printed,
   };
   return { outputs, report };

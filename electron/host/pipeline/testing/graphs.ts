@@ -10,7 +10,12 @@ import type { RenderedFrame, RenderOptions } from "../types";
 export const library = readLibrary(readLibraryFiles().filter(({ origin }) => origin === "built-in"));
 
 /** A node in short: its type, its parent (`"frame"` or `"frame:slot"`), its inputs, and any other fields. */
-export type NodeSketch = [type: string, parent?: string, inputs?: Record<string, unknown>, more?: Partial<GraphNode>];
+export type NodeSketch = [
+  type: string,
+  parent?: string,
+  inputs?: Record<string, unknown>,
+  more?: Partial<GraphNode>,
+];
 
 /** An input written `"<node.socket"` is a wire; anything else is a value. */
 export function sketchNodes(sketches: Record<string, NodeSketch>): Nodes {
@@ -27,7 +32,10 @@ export function sketchNodes(sketches: Record<string, NodeSketch>): Nodes {
   return JSON.parse(JSON.stringify(Object.fromEntries(entries)));
 }
 
-export function sketch(sketches: Record<string, NodeSketch>, more: Partial<GraphDocument> = {}): GraphDocument {
+export function sketch(
+  sketches: Record<string, NodeSketch>,
+  more: Partial<GraphDocument> = {},
+): GraphDocument {
   return { format: 1, width: 8, height: 4, nodes: sketchNodes(sketches), ...more };
 }
 
@@ -35,7 +43,9 @@ export function numbersOf({ format, bytes }: OutputData): number[] {
   const { buffer } = new Uint8Array(bytes);
   if (format === "srgb8") return [...bytes];
   if (format === "srgb16") return [...new Uint16Array(buffer)];
-  return [...(format === "integer" || format === "toggle" ? new Int32Array(buffer) : new Float32Array(buffer))];
+  return [
+    ...(format === "integer" || format === "toggle" ? new Int32Array(buffer) : new Float32Array(buffer)),
+  ];
 }
 
 /** The last frame, with each Output node's numbers under its label. */
@@ -45,7 +55,11 @@ export async function render(
   { directory = `${assetsDirectory}/examples`, ...options }: RenderOptions & { directory?: string } = {},
 ): Promise<RenderedFrame & { values: Record<string, number[]> }> {
   let last: RenderedFrame;
-  for await (last of renderFrames(engine, { document, library, directory }, { deviceId: engine.deviceId, ...options }));
+  for await (last of renderFrames(
+    engine,
+    { document, library, directory },
+    { deviceId: engine.deviceId, ...options },
+  ));
   return {
     ...last,
     get values() {
