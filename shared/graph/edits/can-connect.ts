@@ -1,3 +1,4 @@
+import { PICTURE_KEY } from "../../library/scribble-node";
 import type { NodeDefinition, Socket } from "../../library/types";
 import { cycleFault, dependenciesOf, edgeOf } from "../checks/dependencies";
 import { needsAllItems } from "../checks/group-traits";
@@ -12,9 +13,6 @@ import type { SocketEnd } from "./edit";
 import { isAutomatic, workingChildren } from "./frames";
 import { untypedCarried } from "./settle";
 
-/** The key of a distortion's extra input and output. */
-export const PICTURE = "picture";
-
 export function wireBetween({ node, socket, side }: SocketEnd, other: SocketRef): Wire {
   const ends = [
     { node, socket },
@@ -27,11 +25,12 @@ export function wireBetween({ node, socket, side }: SocketEnd, other: SocketRef)
 export function intendedWire(scope: Scope, { from, to }: Wire): Wire {
   const isDistorted =
     definitionOf(scope, from.node)?.distorts?.output === from.socket &&
-    scope.nodes[from.node]?.wires?.[PICTURE];
-  const source = isDistorted && inputOf(scope, to)?.type === "color" ? { ...from, socket: PICTURE } : from;
+    scope.nodes[from.node]?.wires?.[PICTURE_KEY];
+  const source =
+    isDistorted && inputOf(scope, to)?.type === "color" ? { ...from, socket: PICTURE_KEY } : from;
   const isToDistort =
     definitionOf(scope, to.node)?.distorts?.input === to.socket && outputOf(scope, source)?.type === "color";
-  return { from: source, to: isToDistort ? { ...to, socket: PICTURE } : to };
+  return { from: source, to: isToDistort ? { ...to, socket: PICTURE_KEY } : to };
 }
 
 /** The automatic poem that holds nothing but this node, or the stanza around it. */

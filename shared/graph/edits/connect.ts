@@ -1,3 +1,4 @@
+import { PICTURE_KEY } from "../../library/scribble-node";
 import { needsAllItems } from "../checks/group-traits";
 import { socketName } from "../checks/problem";
 import {
@@ -21,7 +22,6 @@ import {
   intendedWire,
   lastingFault,
   lonePoemOf,
-  PICTURE,
   wireBetween,
 } from "./can-connect";
 import { type Draft, refuse, withoutUndefined } from "./draft";
@@ -94,10 +94,10 @@ export function join(draft: Draft, wanted: Wire): void {
   if (fault) refuse(fault.message);
 
   draft.set("wires", to, wire.from);
-  if (to.socket === PICTURE && definitionOf(draft.scope, to.node)?.distorts) {
+  if (to.socket === PICTURE_KEY && definitionOf(draft.scope, to.node)?.distorts) {
     const { scope } = draft;
     for (const redirected of wiresFrom(scope, to.node).map((later) => intendedWire(scope, later))) {
-      if (redirected.from.socket === PICTURE) draft.set("wires", redirected.to, redirected.from);
+      if (redirected.from.socket === PICTURE_KEY) draft.set("wires", redirected.to, redirected.from);
     }
   }
   if (fuseAlong(draft, wire)) return;

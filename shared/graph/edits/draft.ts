@@ -77,6 +77,8 @@ export class Draft {
   private header: Group | undefined;
   private base: GraphDocument;
   private current: Scope | undefined;
+  /** By type, so that the search for a free id does not start over for each of many nodes. */
+  private readonly latestIds = new Map<string, string>();
   private size: number | undefined;
   /** Whether `table` is this draft's own copy. */
   private isOwn = false;
@@ -146,12 +148,14 @@ export class Draft {
     );
   }
 
-  add(node: GraphNode, wantedId = keyFrom(node.type)): string {
+  add(node: GraphNode): string {
     this.size = (this.size ?? Object.keys(this.table).length) + 1;
     if (this.size > DOCUMENT_LIMITS.nodes)
       refuse(`One canvas holds at most ${formatCount(DOCUMENT_LIMITS.nodes)} nodes.`);
     // The id of a node that this edit removed is not used again, lest its results show on the new one.
-    const id = uniqueKey(wantedId, (key) => key in this.table || key in this.start.nodes);
+    const isTaken = (key: string): boolean => key in this.table || key in this.start.nodes;
+    const id = uniqueKey(this.latestIds.get(node.type) ?? keyFrom(node.type), isTaken);
+    this.latestIds.set(node.type, id);
     this.writable()[id] = tidied(node);
     return id;
   }

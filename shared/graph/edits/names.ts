@@ -18,9 +18,9 @@ export function keyFrom(text: string): string {
 }
 
 function firstFree(wanted: string, separator: string, isTaken: (name: string) => boolean): string {
-  const stem = wanted.replace(new RegExp(`${separator}\\d+$`), "").slice(0, 90);
+  const [, stem = "", number = 1] = new RegExp(`^(.*?)(?:${separator}(\\d{1,6}))?$`, "s").exec(wanted) ?? [];
   let name = wanted;
-  for (let count = 2; isTaken(name); count++) name = `${stem}${separator}${count}`;
+  for (let count = Number(number) + 1; isTaken(name); count++) name = `${stem}${separator}${count}`;
   return name;
 }
 
