@@ -1,6 +1,7 @@
 import { parseFormula } from "../library/formula";
 import { DOMAIN_INPUTS, DOMAINS, type DomainKind } from "../library/host-nodes";
 import type { Library, NodeDefinition, Socket } from "../library/types";
+import { append, postOrder, remember } from "./checks/traversal";
 import type { GraphNode, Group, Nodes, SocketRef, SocketSpec, SocketType } from "./schema";
 import { isValueType, socketValue } from "./socket-types";
 
@@ -116,14 +117,19 @@ function declaredSockets(scope: Scope, node: GraphNode, definition: NodeDefiniti
   }
 }
 
+const outputsInUse = remember(({ nodes }: Scope): Map<string, string[]> => {
+  const keys = new Map<string, string[]>();
+  for (const { wires = {} } of Object.values(nodes)) {
+    for (const { node, socket } of Object.values(wires)) append(keys, node, socket);
+  }
+  return keys;
+});
+
 function socketsInUse(scope: Scope, id: string, node: GraphNode): Sockets {
   const loose = (key: string): Socket => ({ key, label: key, type: "any", wireOnly: true });
-  const sources = Object.values(scope.nodes).flatMap((other) => Object.values(other.wires ?? {}));
   return {
     inputs: Object.keys({ ...node.values, ...node.wires }).map(loose),
-    outputs: [...new Set(sources.filter((source) => source.node === id).map(({ socket }) => socket))].map(
-      loose,
-    ),
+    outputs: [...new Set(outputsInUse(scope).get(id))].map(loose),
   };
 }
 
@@ -140,19 +146,25 @@ function familyOf(node: GraphNode, definition: NodeDefinition, socket: Socket): 
   );
 }
 
+/** The wires that decide a node's generic types. What a loop hands back depends on what it lends, so it does not. */
+function decidingWires(node: GraphNode, { definition, inputs }: NodeShape): [Socket, SocketRef][] {
+  const isLoopBack = ({ inner, key }: Socket): boolean =>
+    (inner && definition?.carries === "loop") || (node.type === "@feedback" && key === "next");
+  return inputs.flatMap((input) => {
+    const source = definition && input.type === "any" && !isLoopBack(input) && node.wires?.[input.key];
+    return source ? [[input, source]] : [];
+  });
+}
+
 function resolveGenerics(
   scope: Scope,
   node: GraphNode,
   definition: NodeDefinition,
-  sockets: Sockets,
+  sockets: NodeShape,
 ): Sockets {
   const ranks = new Map<string, number>();
-  for (const input of sockets.inputs) {
-    const source = input.type === "any" ? node.wires?.[input.key] : undefined;
-    // What a loop hands back depends on what it lends, so only a loop's start decides.
-    const isLoopBack =
-      (input.inner && definition.carries === "loop") || (node.type === "@feedback" && input.key === "next");
-    const type = source && !isLoopBack ? outputOf(scope, source)?.type : undefined;
+  for (const [input, source] of decidingWires(node, sockets)) {
+    const type = outputOf(scope, source)?.type;
     if (!type || !isValueType(type)) continue;
     const family = familyOf(node, definition, input);
     ranks.set(family, Math.max(ranks.get(family) ?? 0, WIDENING.indexOf(type)));
@@ -174,35 +186,40 @@ function forEachSlot(sockets: readonly Socket[], slots: NodeShape["slots"]): rea
   );
 }
 
-const caches = new WeakMap<Scope, Map<string, NodeShape>>();
-
-/** Shapes are remembered for each `Scope` object, so make one for each version of the document. */
-export function shapeOf(scope: Scope, id: string): NodeShape {
-  const cache = caches.get(scope) ?? new Map<string, NodeShape>();
-  caches.set(scope, cache);
-  const known = cache.get(id);
-  if (known) return known;
-
-  const node = scope.nodes[id];
-  if (!node) throw new Error(`There is no node "${id}".`);
+function declaredShape(scope: Scope, id: string, node: GraphNode): NodeShape {
   const definition = scope.library.definitions.get(node.type);
   const label = node.label ?? definition?.label ?? node.type;
   const slots = definition ? slotsOf(node, definition) : [];
-  const declared = definition ? declaredSockets(scope, node, definition) : socketsInUse(scope, id, node);
-  const shape = {
-    definition,
-    label,
-    slots,
-    inputs: forEachSlot(declared.inputs, slots),
-    outputs: declared.outputs,
-  };
-  // Stored before its generic sockets are resolved, so that a cycle of wires ends here.
-  cache.set(id, shape);
+  const { inputs, outputs } = definition
+    ? declaredSockets(scope, node, definition)
+    : socketsInUse(scope, id, node);
+  return { definition, label, slots, inputs: forEachSlot(inputs, slots), outputs };
+}
+
+const shapesOf = remember((_scope: Scope) => new Map<string, NodeShape>());
+
+/** Shapes are remembered for each `Scope` object, so make one for each version of the document. */
+export function shapeOf(scope: Scope, id: string): NodeShape {
+  const shapes = shapesOf(scope);
+  const known = shapes.get(id);
+  if (known) return known;
+  if (!scope.nodes[id]) throw new Error(`There is no node "${id}".`);
+
+  // Generic types flow down chains of any length, so sources are resolved first, without recursion.
+  const order = postOrder([id], (each) => {
+    const node = scope.nodes[each] as GraphNode;
+    const shape = declaredShape(scope, each, node);
+    shapes.set(each, shape);
+    const sources = decidingWires(node, shape).map(([, source]) => source.node);
+    return sources.filter((source) => scope.nodes[source] && !shapes.has(source));
+  });
   const isGeneric = ({ type }: Socket): boolean => type === "any";
-  if (definition && (shape.inputs.some(isGeneric) || shape.outputs.some(isGeneric))) {
-    Object.assign(shape, resolveGenerics(scope, node, definition, shape));
+  for (const each of order) {
+    const shape = shapes.get(each) as NodeShape;
+    if (!shape.definition || !(shape.inputs.some(isGeneric) || shape.outputs.some(isGeneric))) continue;
+    Object.assign(shape, resolveGenerics(scope, scope.nodes[each] as GraphNode, shape.definition, shape));
   }
-  return shape;
+  return shapes.get(id) as NodeShape;
 }
 
 export function outputOf(scope: Scope, ref: SocketRef): Socket | undefined {

@@ -63,3 +63,12 @@ test("a document's own definitions hide the library's", () => {
   expect(libraryFor(base, document)).toBe(libraryFor(base, { ...document }));
   expect(base.definitions.get("one").outputs[0].type).toBe("number");
 });
+
+test("the core library's names cannot be hidden", () => {
+  const library = readLibrary([
+    { path: "/app/core/buffers.qbl", text: "__verse load(float *x){}", origin: "built-in" },
+    { path: "mine.qbl", text: "__verse load(int *x){}", origin: "user" },
+  ]);
+  expect(library.definitions.get("load").origin).toBe("built-in");
+  expect(library.diagnostics).toMatchObject([{ code: "core-name", location: { file: "mine.qbl" } }]);
+});

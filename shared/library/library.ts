@@ -1,4 +1,4 @@
-import { basename } from "pathe";
+import { basename, dirname } from "pathe";
 import { z } from "zod";
 import { type GraphDocument, type Group, groupSchema } from "../graph/schema";
 import { DiagnosticError } from "../protocol/diagnostic-error";
@@ -20,6 +20,10 @@ function itemKeys({ kind, names }: OutlineItem): string[] {
   return kind === "verse" || kind === "stanza" || kind === "poem" ? [`${kind} ${names[0]}`] : names;
 }
 
+/** Every generated poem relies on these files, so nothing may hide their names. */
+const isCore = ({ origin, path }: LibraryFile): boolean =>
+  origin === "built-in" && basename(dirname(path)) === "core";
+
 function addScribble(draft: Draft, file: LibraryFile): void {
   const { items, diagnostics } = outline(file);
   draft.diagnostics.push(...diagnostics);
@@ -27,6 +31,14 @@ function addScribble(draft: Draft, file: LibraryFile): void {
   const preamble = items.filter(isPreamble).map((item) => ({ item, file, preamble: [] }));
   for (const item of items.filter((each) => !isPreamble(each))) {
     const source: LibraryItem = { item, file, preamble };
+    const taken = itemKeys(item).find((key) =>
+      draft.items.get(key)?.some((other) => isCore(other.file) && other.file !== file),
+    );
+    if (taken) {
+      const message = `The name "${taken.split(" ").at(-1)}" belongs to the core library, so this definition is left out. Rename it.`;
+      draft.diagnostics.push({ severity: "warning", code: "core-name", message, location: item.location });
+      continue;
+    }
     for (const key of itemKeys(item)) {
       // Within a file a name may have several items, such as a prototype; a later file replaces them.
       draft.items.set(key, [...(draft.items.get(key) ?? []).filter((other) => other.file === file), source]);

@@ -46,7 +46,8 @@ export class TaskPlanner {
     const live = flat.graph.nodes.filter((node) => flat.live.has(node));
     this.units = live.filter((node) => (poemOf(node) ?? node) === node);
     for (const unit of this.units) if (unit.definition.kind === "poem") this.nodesByPoem.set(unit, []);
-    for (const node of live) if (node.parent) this.nodesByPoem.get(poemOf(node.parent) ?? node)?.push(node);
+    for (const node of live)
+      if (node.definition.kind !== "poem") this.nodesByPoem.get(poemOf(node) ?? node)?.push(node);
   }
 
   /** The tasks at top level, or within a Passes frame, in an order that works. */

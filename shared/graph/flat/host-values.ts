@@ -186,7 +186,10 @@ export class HostValues {
           ? this.live("pointer.pressed", label, type, [Number(pointer?.pressed ?? false)])
           : this.live("pointer", label, type, [pointer?.x ?? 0, pointer?.y ?? 0]);
       case "@size":
-        return computed(measure(this.extentOf(node.wires.get("items")), key));
+        return {
+          ...computed(measure(this.extentOf(node.wires.get("items")), key)),
+          label: `${node.wires.get("items")?.node.label ?? "canvas"} ${key}`,
+        };
       case "@calculate":
         return computed(
           sizeExpression(String(this.baked(node, "formula")), node, (name) => this.scalar(node, name)),

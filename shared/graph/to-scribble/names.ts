@@ -9,7 +9,11 @@ export function slug(label: string): string {
       .replace(/\p{M}/gu, "")
       .toLowerCase()
       .match(/[a-z0-9]+/g) ?? [];
-  const name = words.join("_").slice(0, 48).replace(/_$/, "");
+  const name = words
+    .filter((word, index) => word !== words[index - 1])
+    .join("_")
+    .slice(0, 48)
+    .replace(/_$/, "");
   return /^[a-z]/.test(name) ? name : `node_${name}`.replace(/_$/, "");
 }
 

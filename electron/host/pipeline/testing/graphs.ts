@@ -67,3 +67,17 @@ export async function render(
     },
   };
 }
+
+/**
+ * Oclgrind's findings, less the one race that is meant: Plot reads a pixel to see whether its atomic write
+ * is needed. A pixel only grows, so a stale read costs a needless atomic and never changes the picture.
+ */
+export function faultsIn(report: string): string[] {
+  const isPlotsRead = (finding: string) =>
+    finding.startsWith("Read-write data race") &&
+    finding.split("atomic_max(picture + index, value)").length === 3;
+  const findings = report.split(/\n(?=\S)/).filter(Boolean);
+  return findings.filter(
+    (finding) => !isPlotsRead(finding) && !/errors generated - suppressing/.test(finding),
+  );
+}
