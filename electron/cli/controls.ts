@@ -33,19 +33,20 @@ function readNumber(text: string): number {
   return "value" in typed ? typed.value : refuse(typed.error);
 }
 
-/** With semicolons or spaces between the numbers, commas are free to be decimal ones. */
-function readNumbers(text: string): number[] {
+/** Commas are decimal ones where semicolons or spaces alone part the numbers into a count that `fits`. */
+function readNumbers(text: string, fits: (count: number) => boolean): number[] | undefined {
   const inner = text.replace(/^[[(](.*)[\])]$/s, "$1").trim();
-  const separator = [/;/, /,\s+|\s+,/, /\s+/].find((pattern) => pattern.test(inner)) ?? /,/;
-  return inner.split(separator).map(readNumber);
+  const parts = [/;/, /,?\s+/, /,/, /[\s,;]+/].map((separator) => inner.split(separator));
+  return parts.find(({ length }) => fits(length))?.map(readNumber);
 }
 
 function readInteger(text: string, { options }: SocketSpec): number {
   if (options) {
-    const index = options.indexOf(
-      match(text, options) ?? ((/^\d+$/.test(text) && options[Number(text)]) as string),
-    );
-    return index >= 0 ? index : refuse(didYouMean(text, options) ?? `Its options are ${quoted(options)}.`);
+    const named = match(text, options);
+    const index = named === undefined ? Number(/^\d+$/.exec(text)?.[0]) : options.indexOf(named);
+    return index < options.length
+      ? index
+      : refuse(didYouMean(text, options) ?? `Its options are ${quoted(options)}.`);
   }
   const number = readNumber(text);
   return number === (number | 0) ? number : refuse("Give one without a fraction, within ±2147483647.");
@@ -54,10 +55,8 @@ function readInteger(text: string, { options }: SocketSpec): number {
 function readColor(text: string): number[] {
   const hex = fromHex(text);
   if (hex) return hex;
-  const channels = /^[\d[(.]/.test(text) ? readNumbers(text) : [];
-  const isColor =
-    [3, 4].includes(channels.length) && channels.every((channel) => channel >= 0 && channel <= 1);
-  return isColor
+  const channels = readNumbers(text, (count) => count === 3 || count === 4);
+  return channels?.every((channel) => channel >= 0 && channel <= 1)
     ? [...channels, 1].slice(0, 4)
     : refuse('Write it as "#ff8800", or as 1,0.5,0 with each from 0 to 1.');
 }
@@ -72,12 +71,12 @@ function readRamp(text: string): number[] {
 }
 
 function readCurve(text: string): number[] {
-  const numbers = readNumbers(text);
-  const isSorted = numbers.every((x, index) => index % 2 === 1 || x >= (numbers[index - 2] ?? x));
-  const isCurve = isSorted && numbers.length % 2 === 0 && numbers.length <= 2 * MAX_CURVE_POINTS;
-  return isCurve
-    ? numbers
-    : refuse(`Give x and y of up to ${MAX_CURVE_POINTS} points, left to right: 0,0,0.5,0.8,1,1.`);
+  const numbers = readNumbers(
+    text,
+    (count) => count >= 4 && count % 2 === 0 && count <= 2 * MAX_CURVE_POINTS,
+  );
+  if (numbers?.every((x, index) => index % 2 === 1 || x >= (numbers[index - 2] ?? x))) return numbers;
+  return refuse(`Give x and y of 2 to ${MAX_CURVE_POINTS} points, left to right: 0,0,0.5,0.8,1,1.`);
 }
 
 function readValue(written: string, socket: SocketSpec): Value {
@@ -95,8 +94,8 @@ function readValue(written: string, socket: SocketSpec): Value {
     case "point":
     case "vector": {
       const example = socket.type === "point" ? ["0.5", "-1"] : ["0.5", "-1", "2"];
-      const numbers = readNumbers(text);
-      if (numbers.length === example.length) return numbers;
+      const numbers = readNumbers(text, (count) => count === example.length);
+      if (numbers) return numbers;
       return refuse(
         `Write it as ${example.join(",")}, or with decimal commas as "${example.join(";").replace(".", ",")}".`,
       );

@@ -14,7 +14,7 @@ export function valueOfOutput({ name, format, shape, bytes }: OutputData): unkno
   const length = COMPONENT_COUNTS[format];
   const element = layoutOf(
     length
-      ? { kind: "vector", element: "float", length }
+      ? { kind: "array", element: { kind: "scalar", name: "float" }, length }
       : { kind: "scalar", name: format === "number" ? "float" : "int" },
     name,
   );
