@@ -72,7 +72,7 @@ function readRamp(text: string): number[] {
 
 function readCurve(text: string): number[] {
   const numbers = readNumbers(
-    text,
+    text.replace(/[\s,;]+/g, ";"),
     (count) => count >= 4 && count % 2 === 0 && count <= 2 * MAX_CURVE_POINTS,
   );
   if (numbers?.every((x, index) => index % 2 === 1 || x >= (numbers[index - 2] ?? x))) return numbers;
