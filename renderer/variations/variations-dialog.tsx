@@ -67,9 +67,9 @@ export function VariationsDialog(): ReactNode {
   const [seed, setSeed] = useState(() => Math.floor(Math.random() * 1e9));
   const documents = useMemo(() => {
     const document = currentDocument();
-    const { library } = useLibrary.getState();
+    const { base } = useLibrary.getState();
     const varied = Array.from({ length: TILE_COUNT }, (_, index) =>
-      varyDocument(library, document, Number(amount), seed + index),
+      varyDocument(base, document, Number(amount), seed + index),
     );
     return varied.every((each) => sameResults(each, document)) ? [] : varied;
   }, [amount, seed]);

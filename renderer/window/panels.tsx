@@ -127,9 +127,9 @@ export function Panels(): ReactNode {
         </Split>
       </Panel>
       <Separator className="separator" aria-label="Resize the viewer and inspector" />
-      <Panel id="side" defaultSize="33%" minSize={340}>
+      <Panel id="side" defaultSize="36%" minSize={340}>
         <Split id="side-rows" orientation="vertical">
-          <Panel id="viewer" defaultSize="44%" minSize={180}>
+          <Panel id="viewer" defaultSize="47.3%" minSize={180}>
             <ViewerPane />
           </Panel>
           <Separator className="separator" aria-label="Resize the viewer" />
