@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { startTestEngine } from "../engine/testing/engine";
+import { startTestEngine, type TestEngine } from "../engine/testing/engine";
 import { faultsIn, render, sketch, sketchNodes } from "./testing/graphs";
 
 // Oclgrind runs one lane to a work item in padded groups, as a GPU does, and checks every access.
@@ -7,7 +7,7 @@ describe.each([
   ["in lanes", false],
   ["under Oclgrind", true],
 ])("%s", (_, oclgrind) => {
-  let engine;
+  let engine: TestEngine;
   beforeAll(async () => {
     engine = await startTestEngine({ oclgrind });
   });
