@@ -60,8 +60,7 @@ export class ProgramCache {
   async warmCompiler(): Promise<void> {
     if (this.compilerIsWarm || this.device.info.platform !== "Portable Computing Language") return;
     this.compilerIsWarm = true;
-    // The number keeps PoCL from answering out of its own cache.
-    const source = `__kernel void warm(__global long *out) { *out = ${Date.now()}; }`;
+    const source = "__kernel void warm(__global int *out) { *out = get_global_id(0); }";
     (await Program.fromSource(this.context, this.device, source, "")).release();
   }
 

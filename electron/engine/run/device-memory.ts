@@ -15,11 +15,15 @@ const MAPPED_BYTES = 4 * 2 ** 20;
 /** Smaller needs are not worth asking the system about. */
 const NOTABLE_BYTES = 32 * 2 ** 20;
 
+/** Up to this size a read reuses its host memory: touching new pages takes longer than the transfer. */
+const KEPT_READ_BACK_BYTES = 64 * 2 ** 20;
+
 export interface Storage extends Hazards {
   handle: Handle;
   capacity: number;
   image?: PlanBuffer["image"];
   mapped?: bigint;
+  readBack?: Uint8Array;
 }
 
 export function imageByteLength({ width, height, channelType }: NonNullable<PlanBuffer["image"]>): number {
@@ -135,10 +139,13 @@ export class DeviceMemory {
     this.queue.submit({ call, values: transfer(storage, bytes), reads: [], writes: [storage], onDone });
   }
 
-  /** The bytes are filled in by the time the queue has drained. */
+  /** The bytes are filled in by the time the queue has drained, and last until the storage's next read. */
   read(storage: Storage, byteLength: number, onDone?: CommandRequest["onDone"]): Uint8Array {
+    const length = storage.image ? storage.capacity : byteLength;
     // With an ArrayBuffer of its own, the garbage collector never moves the data.
-    const bytes = new Uint8Array(new ArrayBuffer(storage.image ? storage.capacity : byteLength));
+    const bytes =
+      storage.readBack?.length === length ? storage.readBack : new Uint8Array(new ArrayBuffer(length));
+    if (length <= KEPT_READ_BACK_BYTES) storage.readBack = bytes;
     if (bytes.length === 0) return bytes;
     const call = storage.image ? "clEnqueueReadImage" : "clEnqueueReadBuffer";
     this.queue.submit({ call, values: transfer(storage, bytes), reads: [storage], writes: [], onDone });

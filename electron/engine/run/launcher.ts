@@ -180,13 +180,13 @@ export class Launcher {
         kernel.timing.record(done.ms, done.itemCount, values);
       });
       // One slice stays queued behind the running one, so that the device never waits for this loop.
-      const isDue = performance.now() + expectedMs >= partialDueMs - FIRST_PARTIAL_MS / 4;
-      const awaited = done.itemCount === 0 || isDue ? command : previous;
+      const isDueIn = (ms: number): boolean => performance.now() + ms >= partialDueMs - FIRST_PARTIAL_MS / 4;
+      const awaited = done.itemCount === 0 || isDueIn(expectedMs) ? command : previous;
       if (awaited) await session.queue.waitFor(awaited);
       previous = command;
       prepared.onFraction(slicer.fraction);
 
-      if (showPartial && isDue && slicer.remainingMs > FIRST_PARTIAL_MS) {
+      if (showPartial && awaited === command && isDueIn(0) && slicer.remainingMs > FIRST_PARTIAL_MS) {
         const start = performance.now();
         await showPartial(slicer.fraction);
         const end = performance.now();

@@ -71,7 +71,7 @@ export class Slicer {
     if (this.msPerItem === undefined) return 1;
     const waveMs = this.waveRows * this.rowItems * this.msPerItem;
     // Units idle while the last groups of a slice end, so slow waves still go a few at a time.
-    const wanted = Math.max(SLICE_MS / waveMs, this.measured ? Math.min(4, (5 * SLICE_MS) / waveMs) : 0);
+    const wanted = Math.max(SLICE_MS / waveMs, this.measured ? Math.min(4, (2 * SLICE_MS) / waveMs) : 0);
     // The rows ahead may cost far more than those behind. Take an eighth, unless the margin is vast.
     const safe = Math.max(this.rowCount / this.waveRows / 8, 2 / waveMs);
     return Math.max(1, Math.floor(Math.min(wanted, safe)));

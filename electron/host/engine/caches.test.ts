@@ -30,6 +30,7 @@ test("programs come from the disk in a new process, and a damaged entry is rebui
 
   const files = readdirSync(join(cacheDirectory, "programs"));
   expect(files).toHaveLength(1);
+  expect(readdirSync(join(cacheDirectory, "pocl"))).toEqual([]);
   const path = join(cacheDirectory, "programs", files[0]!);
   writeFileSync(path, readFileSync(path).fill(0xff, 100, 200));
   expect([await buildCount(), await buildCount()]).toEqual([1, 0]);
@@ -87,4 +88,17 @@ test("large inputs arrive whole, and old ones are let go", async () => {
     if (index === 1) expect(Buffer.compare(report.outputs[1]!.bytes, new Uint8Array(data.buffer))).toBe(0);
   }
   expect((await engine.statistics()).inputBytes).toBe(3 * 4 * n);
+});
+
+test("the compiler is warmed in idle time only when asked for", async () => {
+  const workOf = async (warm: boolean) => {
+    const cacheDirectory = scratchDirectory();
+    const engine = await ownEngine({ cacheDirectory, warm, device: "cpu" });
+    await engine.runPlan(planOf("", {}, [], []));
+    const files = () => readdirSync(join(cacheDirectory, "pocl"), { recursive: true, encoding: "utf8" });
+    return () => files().some((name) => name.endsWith("program.bc"));
+  };
+  const [cold, warmed] = [await workOf(false), await workOf(true)];
+  await expect.poll(warmed, { timeout: 60_000 }).toBe(true);
+  expect(cold()).toBe(false);
 });

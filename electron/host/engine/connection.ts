@@ -5,7 +5,9 @@ import {
   HOST_PID_VARIABLE,
   type HostMessage,
 } from "#shared/protocol/engine-messages";
-import type { EngineProcess, SpawnEngine, SpawnRequest } from "./spawn";
+import { createScratch, removeScratch } from "./pocl-scratch";
+import type { EngineProcess, SpawnRequest } from "./spawn";
+import type { EngineOptions } from "./types";
 
 const MAX_PRINTED_LENGTH = 64 * 1024;
 const PRINTING_TIMEOUT_MS = 2000;
@@ -13,10 +15,11 @@ const KEPT_STDERR_LENGTH = 2000;
 
 export type Environment = Record<string, string | undefined>;
 
-function environmentFor(overrides: Environment): Record<string, string> {
+function environmentFor(overrides: Environment, scratch: string | undefined): Record<string, string> {
   const variables: Environment = {
     // Otherwise PoCL compiles a kernel again for each work-group size, and again for slices with an offset.
     POCL_WORK_GROUP_SPECIALIZATION: "0",
+    POCL_CACHE_DIR: scratch,
     ...process.env,
     ...overrides,
     [HOST_PID_VARIABLE]: String(process.pid),
@@ -40,11 +43,16 @@ export class Connection {
   private printedTail = "";
   private stderr = "";
 
-  constructor(spawn: SpawnEngine, role: SpawnRequest["role"], environment: Environment) {
+  constructor(
+    { spawn, cacheDirectory }: EngineOptions,
+    role: SpawnRequest["role"],
+    environment: Environment,
+  ) {
+    const scratch = createScratch(cacheDirectory);
     this.exited = new Promise((resolve) => this.events.once("exit", resolve));
     this.process = spawn({
       role,
-      env: environmentFor(environment),
+      env: environmentFor(environment, scratch),
       onMessage: (message) => this.isAlive && this.events.emit("message", message),
       onStdout: (chunk) => this.print(this.decoder.decode(chunk, { stream: true })),
       onStderr: (chunk) => {
@@ -52,6 +60,7 @@ export class Connection {
       },
       onExit: (reason) => {
         this.isAlive = false;
+        if (scratch) removeScratch(scratch);
         this.events.emit("exit", reason);
       },
     });

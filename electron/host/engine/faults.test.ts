@@ -29,6 +29,9 @@ import {
 const PATIENTLY = { timeout: 60_000 };
 const FOREVER = { parameters: { forever: 1 } };
 
+// On a GPU these faults would freeze or reset the display.
+const cpuEngine: typeof ownEngine = (options) => ownEngine({ device: "cpu", ...options });
+
 async function expectWorking(engine: Awaited<ReturnType<typeof ownEngine>>) {
   expect(intsOf(reportOf(await engine.runPlan(spinPlan(), { parameters: { forever: 0 } })))).toEqual([1]);
 }
@@ -68,7 +71,7 @@ function strayPlan() {
 }
 
 test("stop ends an endless loop and the jobs behind it, names the kernel, and the next run works", async () => {
-  const engine = await ownEngine();
+  const engine = await cpuEngine();
   const { reached, onProgress } = watchFor("running");
   const endless = engine.runPlan(spinPlan(), FOREVER, { onProgress });
   const queued = engine.runPlan(spinPlan(), FOREVER);
@@ -80,7 +83,7 @@ test("stop ends an endless loop and the jobs behind it, names the kernel, and th
 });
 
 test("an abort replaces a process that does not come back, and its inputs are sent again", async () => {
-  const engine = await ownEngine();
+  const engine = await cpuEngine();
   const data = { key: "data", load: vi.fn(async () => new Uint8Array(Int32Array.of(9).buffer)) };
   const echo = planOf("", { a: { byteLength: 4, input: "data" } }, [], ["a"]);
   await engine.runPlan(echo, { inputs: { data } });
@@ -97,7 +100,7 @@ test("an abort replaces a process that does not come back, and its inputs are se
 });
 
 test("a wild pointer is blamed on its own kernel among several that were queued together", async () => {
-  const engine = await ownEngine();
+  const engine = await cpuEngine();
   reportOf(await engine.runPlan(strayPlan(), { parameters: { far: 0 } }));
   expect(failureOf(await engine.runPlan(strayPlan(), { parameters: { far: 1 << 20 } }))).toMatchObject({
     kind: "crash",
@@ -109,7 +112,7 @@ test("a wild pointer is blamed on its own kernel among several that were queued 
 });
 
 test("an exhausted stack is a crash of that kernel", async () => {
-  const engine = await ownEngine();
+  const engine = await cpuEngine();
   const plan = bodyPlan(
     "volatile int big[1 << 26]; for (int i = 0; i < 1 << 26; i++) big[i] = i; out[0] = big[5];",
   );
@@ -119,7 +122,7 @@ test("an exhausted stack is a crash of that kernel", async () => {
 
 test("a crash starts no process by itself, and costs at most two for each job", async () => {
   const counted = vi.fn(nodeProcess(engineEntry()));
-  const engine = await ownEngine({ spawn: counted });
+  const engine = await cpuEngine({ spawn: counted });
   for (let job = 1; job <= 3; job++) {
     expect(failureOf(await engine.runPlan(strayPlan(), { parameters: { far: 1 << 20 } })).kind).toBe("crash");
     await sleep(100);
@@ -128,13 +131,13 @@ test("a crash starts no process by itself, and costs at most two for each job", 
 });
 
 test("an engine that died while idle is replaced without a failure", async () => {
-  const engine = await ownEngine();
+  const engine = await cpuEngine();
   process.kill(await engine.pid(), "SIGKILL");
   await expectWorking(engine);
 });
 
 test("a flood of printf is capped, and stays out of the next job", async () => {
-  const engine = await ownEngine();
+  const engine = await cpuEngine();
   const source =
     '__kernel void flood(int lines) { for (int i = 0; i < lines; i++) printf("line %d\\n", i); }';
   const flood = launch("flood", "n", [int("lines")], { padded: false, local: [1] });
@@ -149,7 +152,7 @@ test("a flood of printf is capped, and stays out of the next job", async () => {
 });
 
 test("a compiler that crashes is named as such", async () => {
-  const engine = await ownEngine();
+  const engine = await cpuEngine();
   expect(failureOf(await engine.runPlan(bodyPlan("#pragma clang __debug crash")))).toMatchObject({
     kind: "crash",
     node: "one",
@@ -159,7 +162,7 @@ test("a compiler that crashes is named as such", async () => {
 });
 
 test("a compiler that hangs is given up on", async () => {
-  const engine = await ownEngine({ buildTimeoutMs: 500 });
+  const engine = await cpuEngine({ buildTimeoutMs: 500 });
   expect(failureOf(await engine.runPlan(stalledBuild().plan))).toMatchObject({
     node: "one",
     message: expect.stringContaining('did not finish "one" within 0.5 s'),
@@ -167,7 +170,7 @@ test("a compiler that hangs is given up on", async () => {
 });
 
 test("an abort spares a build that the next job needs, however long it takes", async () => {
-  const engine = await ownEngine();
+  const engine = await cpuEngine();
   const pid = await engine.pid();
   const { plan, release } = stalledBuild();
   const aborter = new AbortController();
@@ -184,7 +187,7 @@ test("an abort spares a build that the next job needs, however long it takes", a
 });
 
 test.each(["abort", "stop"])("after %s, a hung build does not hold up a different graph", async (how) => {
-  const engine = await ownEngine();
+  const engine = await cpuEngine();
   const aborter = new AbortController();
   const { reached, onProgress } = watchFor("building");
   const hung = engine.runPlan(stalledBuild().plan, {}, { onProgress, signal: aborter.signal });
@@ -196,7 +199,7 @@ test.each(["abort", "stop"])("after %s, a hung build does not hold up a differen
 });
 
 test("a plan that needs too much memory is refused with the node and the figure, before any build", async () => {
-  const engine = await ownEngine();
+  const engine = await cpuEngine();
   const { maxBufferBytes, globalMemoryBytes } = engine.device;
   const planWith = (sizes: number[]) =>
     planOf(
@@ -224,7 +227,7 @@ test("a plan that needs too much memory is refused with the node and the figure,
 });
 
 test("more local memory than the device has is refused", async () => {
-  const engine = await ownEngine();
+  const engine = await cpuEngine();
   const source = "__kernel void tile(__local int *scratch) { scratch[0] = 1; }";
   const tile = launch("tile", 1, [{ kind: "local", byteLength: 2 ** 30 }]);
   expect(failureOf(await engine.runPlan(planOf(source, {}, [task([], [], tile)], [])))).toMatchObject({
@@ -234,7 +237,7 @@ test("more local memory than the device has is refused", async () => {
 });
 
 test("a device that is gone is a failure that says so", async () => {
-  const engine = await ownEngine();
+  const engine = await cpuEngine();
   expect(failureOf(await engine.run(jobOf("Old/Card", spinPlan())))).toMatchObject({
     kind: "device",
     message: expect.stringContaining('"Old/Card" is not available'),
@@ -242,8 +245,8 @@ test("a device that is gone is a failure that says so", async () => {
 });
 
 test.each([
-  ["SIGKILL", "default"],
-  ["SIGINT", "default"],
+  ["SIGKILL", "cpu"],
+  ["SIGINT", "cpu"],
   ["SIGKILL", "oclgrind"],
 ] as const)(
   "an engine in an endless loop does not outlive a host ended by %s (%s device)",

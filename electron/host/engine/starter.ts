@@ -20,7 +20,7 @@ export class Starter {
   private environment: Environment;
   private readonly skippedPlatforms: string[] = [];
   private readonly broken: DeviceList["broken"] = [];
-  private readonly starting = new Set<Connection>();
+  private readonly unexited = new Set<Connection>();
   private isClosed = false;
 
   constructor(private readonly options: EngineOptions) {
@@ -55,11 +55,11 @@ export class Starter {
     return { connection, list };
   }
 
-  /** Kills the processes that are still starting, and starts no more. */
+  /** Kills every process that it started, and waits for their end. */
   close(): Promise<unknown> {
     this.isClosed = true;
-    for (const connection of this.starting) connection.kill();
-    return Promise.all([...this.starting].map(({ exited }) => exited));
+    for (const connection of this.unexited) connection.kill();
+    return Promise.all([...this.unexited].map(({ exited }) => exited));
   }
 
   /** The loader opens every driver in one call, so each is tried in a process of its own. */
@@ -85,16 +85,16 @@ export class Starter {
   }
 
   private attempt(role: SpawnRequest["role"], environment: Environment): Promise<Attempt> {
-    const { spawn, cacheDirectory, warm = false, listingTimeoutMs = LISTING_TIMEOUT_MS } = this.options;
-    const connection = new Connection(spawn, role, environment);
-    this.starting.add(connection);
+    const { cacheDirectory, warm = false, listingTimeoutMs = LISTING_TIMEOUT_MS } = this.options;
+    const connection = new Connection(this.options, role, environment);
+    this.unexited.add(connection);
+    void connection.exited.then(() => this.unexited.delete(connection));
     if (this.isClosed) connection.kill();
     return new Promise((resolve) => {
       let platform: string | undefined;
       const settle = (attempt: Attempt): void => {
         clearTimeout(timer);
         stopListening();
-        this.starting.delete(connection);
         resolve(attempt);
       };
       const timer = setTimeout(() => {

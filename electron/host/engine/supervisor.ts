@@ -70,9 +70,7 @@ class Supervisor implements SupervisedEngine {
     this.isDisposed = true;
     const stopped = this.stop();
     this.active?.attempt?.kill("abort");
-    const connection = this.started?.connection;
-    connection?.kill();
-    await Promise.all([stopped, this.starter.close(), connection?.exited]);
+    await Promise.all([stopped, this.starter.close()]);
   }
 
   async statistics(): Promise<EngineStatistics> {
@@ -100,7 +98,7 @@ class Supervisor implements SupervisedEngine {
     const started = await this.starting;
     this.started = started;
     // Drivers are found once in a process, and the user may be installing one.
-    if (started.list.devices.length === 0 || this.isDisposed) started.connection.kill();
+    if (started.list.devices.length === 0) started.connection.kill();
     return started;
   }
 

@@ -16,7 +16,7 @@ const CACHE = join(ROOT, "node_modules/.cache/quibble-engine");
 const OCLGRIND = "/usr/lib/oclgrind/liboclgrind-rt-icd.so";
 
 export interface TestEngine extends SupervisedEngine {
-  /** Oclgrind if it was asked for, else the one that `QUIBBLE_TEST_DEVICE` names, else the default. */
+  /** The one asked for, else the one that `QUIBBLE_TEST_DEVICE` names, else the default. */
   device: DeviceInfo;
   deviceId: string;
   /** The bad accesses and races that Oclgrind has reported since the last call; "" if none. */
@@ -48,8 +48,9 @@ export function engineEntry(): string {
 /** Starts the real engine process. Tests share one program cache, unless they name another. */
 export async function startTestEngine({
   oclgrind = false,
+  device: wish = oclgrind ? "Oclgrind" : process.env.QUIBBLE_TEST_DEVICE,
   ...options
-}: Partial<EngineOptions> & { oclgrind?: boolean } = {}): Promise<TestEngine> {
+}: Partial<EngineOptions> & { oclgrind?: boolean; device?: string } = {}): Promise<TestEngine> {
   // Oclgrind quotes source lines only for programs that it compiled, so it gets an empty cache.
   const scratch = oclgrind ? mkdtempSync(join(tmpdir(), "quibble-oclgrind-")) : undefined;
   const log = scratch && join(scratch, "report.txt");
@@ -72,10 +73,7 @@ export async function startTestEngine({
 
   let reportedLength = 0;
   try {
-    const device = chooseDevice(
-      await engine.listDevices(),
-      oclgrind ? "Oclgrind" : process.env.QUIBBLE_TEST_DEVICE,
-    );
+    const device = chooseDevice(await engine.listDevices(), wish);
     return {
       device,
       deviceId: device.id,

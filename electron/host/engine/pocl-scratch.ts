@@ -1,0 +1,41 @@
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+
+const ABANDONED_AFTER_MS = 60 * 60 * 1000;
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}
+
+export function removeScratch(directory: string): void {
+  try {
+    rmSync(directory, { recursive: true, force: true });
+  } catch {
+    // A later start sweeps it up.
+  }
+}
+
+/**
+ * Makes a folder for one process's PoCL files. PoCL's own cache has no size limit and no checksums, and
+ * ours already holds the machine code. Where no folder can be made, PoCL keeps to its usual one.
+ */
+export function createScratch(cacheDirectory: string): string | undefined {
+  const parent = resolve(cacheDirectory, "pocl");
+  try {
+    mkdirSync(parent, { recursive: true });
+    for (const name of readdirSync(parent)) {
+      const pid = /^(\d+)-/.exec(name)?.[1];
+      // The age spares a host in another container, whose process is not visible here.
+      const modifiedMs = statSync(join(parent, name), { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+      if (pid && Date.now() - modifiedMs > ABANDONED_AFTER_MS && !isRunning(Number(pid)))
+        removeScratch(join(parent, name));
+    }
+    return mkdtempSync(join(parent, `${process.pid}-`));
+  } catch {
+    return undefined;
+  }
+}
