@@ -45,14 +45,13 @@ test("a verse is dragged into a stanza, which grows, and out again", async ({ ca
     turn: { type: "turn", parent: "poem", x: 600, y: 300 },
   });
   const before = (await canvas.node("loop").boundingBox())!;
-  const home = await canvas.point(canvas.title("turn"));
-  await canvas.hold(home, await canvas.point(canvas.node("loop"), 0.5, 0.7));
+  await canvas.hold(canvas.title("turn"), await canvas.point(canvas.node("loop"), 0.5, 0.7));
   await expect(canvas.hint).toHaveText("Into Repeat");
   await expect(canvas.node("loop")).toHaveClass(/\blit\b/);
   await canvas.page.mouse.up();
   await canvas.expectNodes((nodes) => nodes.turn?.parent).toBe("loop");
   expect((await canvas.node("loop").boundingBox())!.height).toBeGreaterThan(before.height);
-  await canvas.drag(canvas.title("turn"), { x: home.x, y: home.y - 100 });
+  await canvas.drag(canvas.title("turn"), await canvas.point(canvas.node("poem"), 0.9, 0.15));
   await canvas.expectNodes((nodes) => nodes.turn?.parent).toBe("poem");
 });
 
@@ -140,8 +139,7 @@ test("a group is made, entered, left by its breadcrumb, saved to the library and
 }) => {
   await canvas.open(SWIRLED);
   await canvas.choose(canvas.title("swirl"), /^Group/);
-  await canvas.root.getByRole("textbox", { name: "Name" }).fill("Whirlpool");
-  await canvas.press("Enter");
+  await canvas.pick("Whirlpool", "Group as “Whirlpool”");
   const group = canvas.root.getByRole("group", { name: "Whirlpool" });
   await canvas.click(group.locator(".node-title"), { clickCount: 2 });
   const breadcrumb = canvas.root.getByRole("navigation", { name: "Open groups" });
@@ -150,9 +148,9 @@ test("a group is made, entered, left by its breadcrumb, saved to the library and
   await breadcrumb.getByRole("button", { name: "Graph" }).click();
 
   await canvas.choose(group.locator(".node-title"), "Save group to my library");
-  const [type] = Object.keys(canvas.document().groups!);
+
   await expect
-    .poll(() => existsSync(join(canvas.app.folder, "config/quibble/scribbles", `${type}.qgroup`)))
+    .poll(() => existsSync(join(canvas.app.folder, "config/quibble/scribbles", "whirlpool.qgroup")))
     .toBe(true);
   await expect(await canvas.paletteEntry("Whirlpool")).toBeVisible();
   await canvas.choose(group.locator(".node-title"), "Ungroup");

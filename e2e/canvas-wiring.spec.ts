@@ -92,8 +92,7 @@ test("a wire two stanzas deep can be clicked and deleted", async ({ canvas }) =>
 test("nodes are reached, moved and wired by keyboard alone", async ({ canvas }) => {
   await canvas.open(UNWIRED);
   await canvas.node("swirl").focus();
-  await canvas.press("ArrowLeft");
-  await canvas.node("swirl").focus();
+
   await canvas.press("ArrowRight");
   await expect(canvas.node("pattern")).toBeFocused();
   await canvas.press("Shift+ArrowDown");

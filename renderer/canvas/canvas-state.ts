@@ -51,6 +51,8 @@ interface CanvasState {
   search?: Search;
   /** The socket being wired from the keyboard. */
   connecting?: SocketEnd;
+  /** The nodes that become a group once it has a name. */
+  grouping?: readonly string[];
   menu?: CanvasMenu;
 }
 

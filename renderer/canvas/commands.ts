@@ -2,7 +2,7 @@ import { poemOf } from "#shared/graph/checks/structure";
 import { copyNodes, duplicateNodes, pasteNodes } from "#shared/graph/edits/clipboard";
 import { disconnect } from "#shared/graph/edits/connect";
 import { reorderEffect } from "#shared/graph/edits/effects";
-import { groupNodes, ungroupNode } from "#shared/graph/edits/grouping";
+import { ungroupNode } from "#shared/graph/edits/grouping";
 import { placeAt } from "#shared/graph/edits/layout";
 import { fusePoems, splitHere } from "#shared/graph/edits/poems";
 import { setBypassed, setCollapsed } from "#shared/graph/edits/properties";
@@ -168,10 +168,7 @@ export const CANVAS_COMMANDS: CommandHandlers = {
   ),
   "node.earlier": moveTurn(-1),
   "node.later": moveTurn(1),
-  "node.group": onSelection((ids) => {
-    const [editing] = applyAndShow((target) => groupNodes(target, ids), "Group");
-    useCanvas.setState({ editing });
-  }),
+  "node.group": onSelection((grouping) => useCanvas.setState({ grouping })),
   "node.ungroup": onSoleNode(
     ({ id }) => applyAndShow((target) => ungroupNode(target, id), "Ungroup"),
     isGroup,

@@ -21,11 +21,13 @@ export function leaveGroups(depth: number): void {
 
 export async function saveGroup({ node, definition }: NodeView): Promise<void> {
   const saved = groupFiles(useScope.getState().target, node.type);
-  if (!saved.ok) toast.warning(saved.reason);
-  else if (
-    definition?.group &&
-    (await attempt("Could not save the group", window.quibble.saveGroup(node.type, definition.group)))
-  ) {
-    toast.success(`${definition.label} is now in your palette.`);
+  if (!saved.ok || saved.files.length > 1) {
+    toast.warning(
+      saved.ok ? "This group uses the graph's own scribbles, so it cannot be saved by itself." : saved.reason,
+    );
+    return;
   }
+  const call = window.quibble.saveGroup(node.type, JSON.parse(saved.files[0]?.text ?? ""));
+  if (await attempt("Could not save the group", call))
+    toast.success(`${definition?.label} is now in your library.`);
 }

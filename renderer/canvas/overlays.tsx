@@ -10,6 +10,7 @@ import { leaveGroups } from "./groups";
 import { HelpCard } from "./help/help-card";
 import { ConnectMenu } from "./menus/connect-menu";
 import { ContextMenu } from "./menus/context-menu";
+import { GroupMenu } from "./menus/group-menu";
 import { SearchMenu } from "./menus/search-menu";
 import { centreOf } from "./scene/geometry";
 import { centreOn, useView, visibleRect } from "./viewport";
@@ -91,11 +92,13 @@ function Hint(): ReactNode {
 function Menus(): ReactNode {
   const search = useCanvas((state) => state.search);
   const connecting = useCanvas((state) => state.connecting);
+  const grouping = useCanvas((state) => state.grouping);
   const menu = useCanvas((state) => state.menu);
   return (
     <>
       {search && <SearchMenu search={search} />}
       {connecting && <ConnectMenu end={connecting} />}
+      {grouping && <GroupMenu ids={grouping} />}
       {menu && <ContextMenu key={`${menu.at.x},${menu.at.y}`} menu={menu} />}
     </>
   );

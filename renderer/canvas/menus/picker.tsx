@@ -1,5 +1,5 @@
 import { Command } from "cmdk";
-import { Search } from "lucide-react";
+import { type LucideIcon, Search } from "lucide-react";
 import { Popover } from "radix-ui";
 import type { ReactNode } from "react";
 import type { Point } from "#shared/graph/edits/edit";
@@ -9,6 +9,7 @@ interface PickerProps {
   /** In window pixels. */
   at: Point;
   label: string;
+  icon?: LucideIcon;
   query: string;
   onQueryChange: (query: string) => void;
   onHighlight?: (value: string) => void;
@@ -22,6 +23,7 @@ interface PickerProps {
 export function Picker({
   at,
   label,
+  icon: Icon = Search,
   query,
   onQueryChange,
   highlighted,
@@ -45,7 +47,7 @@ export function Picker({
         >
           <Command label={label} shouldFilter={false} loop value={highlighted} onValueChange={onHighlight}>
             <div className="picker-search">
-              <Search aria-hidden />
+              <Icon aria-hidden />
               <Command.Input placeholder={label} value={query} onValueChange={onQueryChange} />
             </div>
             <Command.List label={label}>{children}</Command.List>

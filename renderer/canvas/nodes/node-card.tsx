@@ -31,7 +31,7 @@ function Card({ view }: { view: NodeView }): ReactNode {
   const isNote = node.type === "@note";
 
   const followKeyboard = ({ target, currentTarget }: FocusEvent): void => {
-    if (target !== currentTarget || !target.matches(":focus-visible")) return;
+    if (target !== currentTarget) return;
     if (!selectedIds().includes(id)) selectNodes([id]);
     revealNodes([id]);
   };
