@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "electron-vite";
 
@@ -18,7 +17,7 @@ export default defineConfig({
     build: {
       target: NODE,
       rolldownOptions: {
-        input: Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(path))),
+        input: entries,
         output: {
           // Code finds the engine's entry beside itself, whichever chunk it is in.
           chunkFileNames: "[name]-[hash].js",
@@ -43,7 +42,11 @@ export default defineConfig({
       minify: true,
       assetsInlineLimit: 0,
       chunkSizeWarningLimit: 4000,
-      rolldownOptions: { input: "renderer/index.html" },
+      rolldownOptions: {
+        input: "renderer/index.html",
+        // Libraries carry directives for React's server and compiler, which this page does not use.
+        onwarn: (warning, warn) => warning.code === "MODULE_LEVEL_DIRECTIVE" || warn(warning),
+      },
     },
   },
 });

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../scripts/setup/terminal.mjs";
 import { environmentFor } from "./support/app";
@@ -15,11 +15,11 @@ import {
 } from "./support/documents";
 import { examplePath, expect, test } from "./support/test";
 
-const FIRST_EXAMPLE = () => readGraph(examplePath("swirled-square")).title!;
+const FIRST_TITLE = readGraph(examplePath("swirled-square")).title!;
 
 test("the first launch runs an example, which saves as a copy", async ({ launch, folder }) => {
   const app = await launch();
-  await expectTitles(app, FIRST_EXAMPLE());
+  await expectTitles(app, FIRST_TITLE);
   await expect.poll(() => isLive(app)).toBe(true);
   await expectToRun(app);
   await app.clickMenu("file.save");
@@ -34,7 +34,7 @@ test("a file from a newer version is refused with the reason and left alone", as
   writeFileSync(path, '{ "format": 99 }');
   const app = await launch({ files: [path] });
   await expect(app.page.getByText(/future\.qgraph uses format 99.*Update the app/)).toBeVisible();
-  await expectTitles(app, FIRST_EXAMPLE());
+  await expectTitles(app, FIRST_TITLE);
   expect(readFileSync(path, "utf8")).toBe('{ "format": 99 }');
 });
 
@@ -65,14 +65,12 @@ test("an exported PNG, dropped on the window, opens as the graph that made it", 
   );
   expect((await once(run, "exit"))[0]).toBe(0);
   const app = await launch({ document: graphWithNote("mine") });
-  await app.clickMenu("file.save");
   await dropFiles(app, [picture]);
   await expectTitles(app, "made");
   await app.clickMenu("file.save");
   await app.answerDialog(join(folder, "made.qgraph"));
-  await expect
-    .poll(() => readGraph(join(folder, "made.qgraph")).nodes)
-    .toEqual(readGraph(examplePath("gradient")).nodes);
+  await expect.poll(() => existsSync(join(folder, "made.qgraph"))).toBe(true);
+  expect(readGraph(join(folder, "made.qgraph")).nodes).toEqual(readGraph(examplePath("gradient")).nodes);
 });
 
 test("`quibble FILE` adds a window to the running app, once", async ({ launch, folder }) => {
