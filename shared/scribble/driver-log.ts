@@ -11,7 +11,7 @@ interface Entry {
   spelling: Origin | undefined;
 }
 
-const SEVERITY = "(?<severity>(?:fatal |catastrophic )?error|warning|note)";
+const SEVERITY = "(?<severity>(?:fatal |catastrophic )?error|fatal|warning|note)";
 const PLACE = "(?<file>.*?):(?<line>\\d+):(?:(?<column>\\d+))?(?: <Spelling=(?<spelling>[^>]*>?[^>]*)>)?:?";
 const FORMS = [
   // PoCL.

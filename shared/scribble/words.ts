@@ -76,6 +76,22 @@ const BUILT_IN_VALUES = words("true false NULL NAN INFINITY MAXFLOAT HUGE_VAL HU
 const BUILT_IN_SHAPES =
   /^(__|_[A-Z]|cl_|clk_|memory_(order|scope)|(CLK?|FLT|DBL|HALF|FP|M|ATOMIC|[SU]?CHAR|U?SHRT|U?INT|U?LONG|POCL|QB)_)|_(INTEL|AMD|ARM|NV|QCOM|IMG|KHR|EXT)$/;
 
+const BUILT_IN_FUNCTIONS = words(
+  "abs abs_diff acos acosh acospi add_sat all any asin asinh asinpi atan atan2 atan2pi atanh atanpi barrier " +
+    "bitselect cbrt ceil clamp clz copysign cos cosh cospi cross ctz degrees distance dot erf erfc exp exp10 exp2 " +
+    "expm1 fabs fdim floor fma fmax fmin fmod fract frexp hadd hypot ilogb ldexp length lgamma lgamma_r log log10 " +
+    "log1p log2 logb mad mad24 mad_hi mad_sat max maxmag mem_fence min minmag mix modf mul24 mul_hi nan nextafter " +
+    "normalize popcount pow pown powr prefetch radians remainder remquo rhadd rint rootn rotate round rsqrt select " +
+    "shuffle shuffle2 sign signbit sin sincos sinh sinpi smoothstep sqrt step sub_sat tan tanh tanpi tgamma trunc upsample",
+);
+const BUILT_IN_FAMILIES =
+  /^((native|half|fast|atom|atomic|async_work_group|work_group|get_image)_|(read|write)_image|v(load|store)|is(equal|not|greater|less|finite|inf|nan|normal|ordered|unordered)|convert_[a-z]+\d*(_sat)?(_rt.)?$)/;
+
+/** Whether OpenCL C may have a function of this name, which a driver is free to define as a macro. */
+export function mayBeBuiltInFunction(name: string): boolean {
+  return BUILT_IN_FUNCTIONS.has(name) || BUILT_IN_FAMILIES.test(name);
+}
+
 /** Whether OpenCL, a vendor or the host's build options can be expected to supply this name. */
 export function looksBuiltIn(name: string): boolean {
   return BUILT_IN_VALUES.has(name) || BUILT_IN_SHAPES.test(name);

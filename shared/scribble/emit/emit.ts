@@ -9,6 +9,7 @@ import type { Preprocessed } from "../preprocess/preprocess";
 import type { Reporter } from "../reporter";
 import { spell } from "../token";
 import type { CompiledProgram } from "../types";
+import { mayBeBuiltInFunction } from "../words";
 import { writePlainC } from "./plain-c";
 import { createSourceMap } from "./source-map";
 import { Writer } from "./writer";
@@ -18,7 +19,7 @@ const MAX_PARAMETERS_ON_A_LINE = 3;
 
 function writePoem(poem: Definition, expander: Expander): void {
   const { writer, namer } = expander;
-  const { token, parameters, attributes } = poem;
+  const { name, token, parameters, attributes } = poem;
   const frame = createFrame(poem);
   writer.chain = undefined;
   if (writer.parts.length > 0) writer.put("\n");
@@ -28,15 +29,24 @@ function writePoem(poem: Definition, expander: Expander): void {
   const index = namer.declare("_idx");
   frame.variables[INDEX_SLOT] = index;
 
-  writer.put(`__kernel ${attributes.length > 0 ? `${spell(attributes)} ` : ""}void ${poem.name}(`, token);
+  const head = `__kernel ${attributes.length > 0 ? `${spell(attributes)} ` : ""}void ${name}(`;
+  // PoCL renames built-in functions with macros, which would rename the kernel too.
+  const isShielded = mayBeBuiltInFunction(name);
+  writer.put(
+    isShielded
+      ? `#pragma push_macro("${name}")\n#undef ${name}\n${head}\n#pragma pop_macro("${name}")`
+      : head,
+    token,
+  );
+  const isSpread = isShielded || parameters.length > MAX_PARAMETERS_ON_A_LINE;
   writer.level++;
   for (const parameter of parameters) {
     if (parameter.index > 0) writer.put(",", token);
-    if (parameters.length > MAX_PARAMETERS_ON_A_LINE) writer.startLine();
+    if (isSpread) writer.startLine();
     else if (parameter.index > 0) writer.put(" ");
     expander.declareParameter(parameter, frame, parameter.variable.token, frame);
   }
-  if (parameters.length > MAX_PARAMETERS_ON_A_LINE) writer.put("\n");
+  if (isSpread) writer.put("\n");
   writer.put(parameters.length > 0 ? ") {" : "void) {", token);
 
   const declaration = writer.parts.length;

@@ -148,6 +148,8 @@ export class Expander {
           return;
         }
         if (!mark.lenient) this.refuseUnknown(frame, mark);
+        // Once is enough, however often the text is expanded.
+        mark.lenient = true;
         namer.useFileScope(mark.name);
         break;
       }

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 
-const WORD = /"[^"\n]*"|[\w@#]+|\s+|[^]/g;
+const WORD = /"[^"\n]*"|[\w@#]+|\s+|./g;
 
 const INSERTIONS = [
   ..."( ) { } [ ] ; , | = * : ? . ## # \" ' /* */ // \\ @ \0 é 0 x _x out".split(" "),
