@@ -3,7 +3,7 @@ import { type Expression, operate, product } from "./expression";
 import type { Launch, PlanProgram } from "./types";
 
 /** Enough to fill a CPU's vector units and hide their latency, and few enough to stay in its first cache. */
-const CPU_LANES = 64;
+const CPU_LANES = 128;
 
 const onGpu = (gpu: Expression, cpu: Expression): Expression => ["if", "gpu", gpu, cpu];
 

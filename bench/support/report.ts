@@ -1,0 +1,49 @@
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return sorted[Math.floor(sorted.length / 2)] ?? Number.NaN;
+}
+
+export function geometricMean(values: readonly number[]): number {
+  return Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+}
+
+/**
+ * The median milliseconds that each contender reports. They take turns, so that a noisy moment hits them
+ * alike, and the first turn, which builds and warms up, is left out.
+ */
+export async function race(
+  rounds: number,
+  contenders: readonly (() => Promise<number>)[],
+): Promise<number[]> {
+  const times = contenders.map((): number[] => []);
+  for (let round = 0; round <= rounds; round++) {
+    for (const [index, contender] of contenders.entries()) times[index]?.push(await contender());
+  }
+  return times.map((each) => median(each.slice(1)));
+}
+
+const figure = (value: number): string => (value >= 100 ? value.toFixed(0) : value.toPrecision(3));
+
+export interface Comparison {
+  work: string;
+  oursMs: number;
+  /** Absent when the peer is not installed. */
+  peerMs?: number;
+  /** The least `peerMs / oursMs` that meets the goal. */
+  target: number;
+}
+
+export function verdict(ratio: number, target: number): string {
+  return `${figure(ratio)}x (target ${figure(target)}x${ratio < target ? ", MISSED" : ""})`;
+}
+
+export function printComparisons(title: string, peer: string, rows: readonly Comparison[]): void {
+  console.log(`\n${title}`);
+  for (const { work, oursMs, peerMs, target } of rows) {
+    const against =
+      peerMs === undefined
+        ? ""
+        : `   ${peer} ${figure(peerMs).padStart(6)} ms   ${verdict(peerMs / oursMs, target)}`;
+    console.log(`  ${work.padEnd(36)} ours ${figure(oursMs).padStart(6)} ms${against}`);
+  }
+}
