@@ -100,7 +100,7 @@ function reachFault(ends: Ends): Fault | undefined {
   const { scope, from, to, output, input } = ends;
   const visible = placesAround(scope, to.node, input);
   for (const { parent, slot } of placesAround(scope, from.node, output)) {
-    if (parent === undefined) break;
+    if (parent === undefined || !scope.nodes[parent]) break;
     const shared = visible.find((place) => place.parent === parent);
     // What a frame lends has no slot, and is seen in all of them.
     if (shared && (slot === undefined || slot === shared.slot)) break;

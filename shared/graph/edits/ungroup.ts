@@ -64,6 +64,7 @@ export function dissolve(draft: Draft, id: string): void {
   const name = labelOf(scope, id);
   const group = definitionOf(scope, id)?.group ?? refuse(`${name} is not a group.`);
   if (bypassed) refuse(`${name} is switched off. Switch it on first.`);
+  if (childrenOf(scope, id).length > 0) refuse(`Move the nodes that lie in ${name} out of it first.`);
   const inner = scopeOfGroup(scope.library, group);
   const isEdge = (node: string): boolean => isGroupEdge(group.nodes[node]?.type ?? "");
   const roots = childrenOf(inner, undefined).filter((root) => !isEdge(root));

@@ -5,7 +5,7 @@ export const DOCUMENT_LIMITS = {
   /** Nodes on one canvas: the document's, or a group's. */
   nodes: 20_000,
   /** Nodes once every group in use is written out in full. */
-  expandedNodes: 200_000,
+  expandedNodes: 100_000,
   /** Frames within frames, and groups within groups. */
   nesting: 32,
   /** Sockets of a group on either side, and values that a frame carries. */
