@@ -5,19 +5,11 @@ import { lengthParameter, passParameter } from "../graph/flat/host-values";
 import { dependencyOrder } from "../graph/flat/order";
 import { carriedSockets, nextKey } from "../graph/shape";
 import type { BufferInfo, Buffers } from "../graph/to-scribble/buffers";
-import type { WrittenPoem } from "../graph/to-scribble/poem-writer";
 import { fail } from "../protocol/diagnostic-error";
 import { type Expression, operate, parametersOf } from "./expression";
 import { launchShape } from "./launch";
+import type { Programs } from "./programs";
 import type { KernelArgument, Launch, Step, Task } from "./types";
-
-/** Where the kernels come from. */
-export interface Kernels {
-  /** Writes a poem of the graph. */
-  write(poem: FlatNode, nodes: readonly FlatNode[]): WrittenPoem & Pick<Launch, "program" | "kernel">;
-  /** Takes a poem of the core library as it is. */
-  take(kernel: string): Pick<Launch, "program" | "kernel">;
-}
 
 interface Draft extends Task {
   owner: FlatNode;
@@ -41,7 +33,7 @@ export class TaskPlanner {
   constructor(
     private readonly flat: Flattened<unknown>,
     private readonly buffers: Buffers,
-    private readonly kernels: Kernels,
+    private readonly programs: Programs,
   ) {
     const live = flat.graph.nodes.filter((node) => flat.live.has(node));
     this.units = live.filter((node) => (poemOf(node) ?? node) === node);
@@ -104,7 +96,7 @@ export class TaskPlanner {
     return {
       kind: "launch",
       node: owner.origin,
-      ...this.kernels.take(source ? "copy_buffer" : "clear_buffer"),
+      ...this.programs.take(source ? "copy_buffer" : "clear_buffer"),
       arguments: [
         ...[name, source ?? []].flat().map((buffer): KernelArgument => ({ kind: "buffer", buffer })),
         { kind: "value", type: "int", components: [wordCount] },
@@ -117,7 +109,7 @@ export class TaskPlanner {
     const nodes = this.nodesByPoem.get(poem) ?? [];
     // A poem that is wanted only for its size has nothing to run.
     if (!nodes.some(({ definition }) => definition.effect)) return [];
-    const { program, kernel, domain, reads, writes, ...written } = this.kernels.write(poem, nodes);
+    const { program, kernel, domain, reads, writes, ...written } = this.programs.write(poem, nodes);
     const steps: Step[] = [];
     for (const node of nodes) {
       for (const socket of node.inputs.filter(({ whole }) => whole)) {

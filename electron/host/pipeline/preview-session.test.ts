@@ -52,6 +52,13 @@ test("values and sizes never build, and only the poems after a change run again"
   expect(numbersOf(moved.view).slice(0, 4)).toEqual([51, 0, 0, 255]);
   expect(moved.report.totalBuildCount).toBe(before.report.totalBuildCount);
 
+  const renamed = twoPoems(0.2);
+  for (const node of Object.values(renamed.nodes)) node.label = `Renamed ${Math.random()}`;
+  expect((await show(renamed, { size: { width: 6, height: 3 } })).report.totalBuildCount).toBe(
+    before.report.totalBuildCount,
+  );
+  await show(twoPoems(0.2), { size: { width: 6, height: 3 } });
+
   // A number that no cache has seen, so the driver must build this poem, and this one alone.
   const edited = await show(twoPoems(0.2, 1, `n * ${Math.random()}`), { size: { width: 6, height: 3 } });
   expect(edited.report.totalBuildCount).toBe(before.report.totalBuildCount + 1);

@@ -21,7 +21,7 @@ export async function runGraph(
   job: Omit<Job, "plan" | "parameters" | "inputs">,
   options: RunOptions,
 ): Promise<GraphRun | undefined> {
-  const { parameters, sources, itemCounts, wireBuffers, labels } = planned;
+  const { parameters, sources, poems, wireBuffers, labels } = planned;
   const outcome = await engine.run({ ...job, plan: compiled.plan, parameters, inputs: sources }, options);
   if (outcome.status === "failed") {
     throw new DiagnosticError([
@@ -40,17 +40,24 @@ export async function runGraph(
   }
   const { outputs, profile, timeline, buildCount, bufferByteLengths, printed } = outcome.report;
   const known = outcome.report.parameters;
+  const poemsByLaunch = new Map(poems.map((poem) => [`${poem.node} ${poem.program} ${poem.kernel}`, poem]));
+  const poemsByEvent = new Map(poems.toReversed().map((poem) => [`${poem.node} ${poem.kernel}`, poem]));
   const report: PreviewReport = {
     profile: profile.map((entry) => {
-      const count = itemCounts.get(entry.kernel) ?? 0;
-      const node = entry.node ?? "";
+      const { name = entry.kernel, itemCount = 0 } =
+        poemsByLaunch.get(`${entry.node} ${entry.program} ${entry.kernel}`) ?? {};
+      const isKnown = parametersOf(itemCount).every((parameter) => parameter in known);
       return {
         ...entry,
-        node,
-        itemCount: parametersOf(count).every((name) => name in known) ? evaluate(count, known) : 0,
+        kernel: name,
+        node: entry.node ?? "",
+        itemCount: isKnown ? evaluate(itemCount, known) : 0,
       };
     }),
-    timeline,
+    timeline: timeline.map((event) => {
+      const poem = event.node === undefined ? undefined : poemsByEvent.get(`${event.node} ${event.name}`);
+      return { ...event, name: poem?.name ?? event.name };
+    }),
     totalBuildCount: buildCount,
     wireByteLengths: Object.fromEntries(
       Object.entries(wireBuffers).map(([wire, buffer]) => [wire, bufferByteLengths[buffer] ?? 0]),

@@ -1,5 +1,6 @@
 import type { Socket } from "../../library/types";
 import { type FlatNode, inputNamed, type Port, portKey, portOf } from "../flat/flat-graph";
+import type { ValueType } from "../schema";
 import { carriedSockets, currentKey, nextKey, slotKey } from "../shape";
 import type { Variable } from "./body";
 import { CallWriter, codeOf, type PoemParts } from "./call-writer";
@@ -60,7 +61,7 @@ export class BlockWriter {
   }
 
   private handBack(frame: FlatNode, takes: readonly Socket[], carried: Carried): void {
-    const { body } = this.parts;
+    const { body, definitions } = this.parts;
     body.node = frame.origin;
     for (const socket of takes) {
       if (socket.wireOnly && !frame.wires.has(socket.key)) continue;
@@ -70,8 +71,12 @@ export class BlockWriter {
       const binding = bindings.find(({ role, key }) => role === "takes" && isFor(key));
       const variable = [...carried].find(([key]) => isFor(nextKey(key)))?.[1];
       const target = variable ? body.read(variable) : `${binding?.name}${binding?.lanes ? "[_lane]" : ""}`;
-      const guard = variable && tags.mask ? `if (${tags.mask}[_lane]) ` : "";
-      body.write(`${guard}${target} = ${this.calls.input(frame, socket)};`);
+      const value = this.calls.input(frame, socket);
+      const [masked] = variable && tags.mask ? definitions.find("verse hand_back_if") : [];
+      const verse = masked && definitions.use(masked, socket.type as ValueType, frame.origin);
+      body.write(
+        verse ? `@VCALL ${verse}(${tags.mask}[_lane], ${value}, &${target});` : `${target} = ${value};`,
+      );
     }
   }
 

@@ -78,9 +78,13 @@ export class Definitions {
 
   constructor(private readonly library: Library) {}
 
-  /** Includes what the library has under a key, such as `stanza each_lane` or `qb_point`. */
+  /** What the library has under a key, such as `stanza each_lane` or `qb_point`. */
+  find(key: string): readonly LibraryItem[] {
+    return this.library.items.get(key) ?? [];
+  }
+
   useKey(key: string, node?: string): void {
-    for (const source of this.library.items.get(key) ?? []) this.use(source, "number", node);
+    for (const source of this.find(key)) this.use(source, "number", node);
   }
 
   /** Includes a definition, written out for `type` if it is generic. Returns the name to call it by. */
@@ -88,8 +92,7 @@ export class Definitions {
     const { item } = source;
     const name = nameFor(source, type);
     // A node's code is a copy of its item with more fields, so the item itself is the identity.
-    const identity =
-      this.library.items.get(`${item.kind} ${item.names[0]}`)?.find((each) => each.item === item) ?? source;
+    const identity = this.find(`${item.kind} ${item.names[0]}`).find((each) => each.item === item) ?? source;
     const names = this.seen.get(identity) ?? new Set();
     if (names.has(name)) return name;
     this.seen.set(identity, names.add(name));
@@ -111,7 +114,7 @@ export class Definitions {
     for (const word of [...types, ...item.mentions]) this.useKey(specialise(word), node);
     const renames = new Map([[`__${item.kind} ${item.names[0]}`, name]]);
     for (const call of item.calls) {
-      const [callee] = this.library.items.get(`${call.kind} ${call.name}`) ?? [];
+      const [callee] = this.find(`${call.kind} ${call.name}`);
       const called = callee && this.use(callee, isGeneric(source) ? type : "number", node);
       if (called) renames.set(`${call.kind === "verse" ? "@VCALL" : "@SCALL"} ${call.name}`, called);
     }

@@ -22,13 +22,17 @@ export class Names {
   private readonly taken: Set<string>;
   private readonly counts = new Map<string, number>();
 
-  constructor(taken: Iterable<string> = []) {
+  constructor(
+    taken: Iterable<string> = [],
+    /** Stands in for every label. */
+    private readonly onlyLabel?: string,
+  ) {
     this.taken = new Set(taken);
   }
 
   /** `ending` is added to a name that could not stand alone. */
   issue(label: string, ending = "value"): string {
-    const plain = slug(label);
+    const plain = this.onlyLabel ?? slug(label);
     const base = RESERVED.test(plain)
       ? `${plain}_${ending}`.replace(/^(qb|cl|cles|quibble)_/, "my_$&")
       : plain;

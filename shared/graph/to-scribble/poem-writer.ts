@@ -20,6 +20,8 @@ export interface PoemContext {
   /** Takes the library text that the poem needs. */
   definitions: Definitions;
   bake: boolean;
+  /** Numbers its variables, in place of naming them after their nodes. */
+  anonymous: boolean;
 }
 
 export interface WrittenPoem {
@@ -43,12 +45,12 @@ export function writePoem(
   nodes: readonly FlatNode[],
   context: PoemContext,
 ): WrittenPoem {
-  const { library, extents, buffers, definitions, bake } = context;
+  const { library, extents, buffers, definitions, bake, anonymous } = context;
   for (const node of nodes) {
     if (node.definition.type === "@formula")
       node.definition = formulaVerse(node, String(extents.values.baked(node, "formula")));
   }
-  const names = new Names([kernel, ...SIGNATURE_NAMES, ...namesInUse(nodes)]);
+  const names = new Names([kernel, ...SIGNATURE_NAMES, ...namesInUse(nodes)], anonymous ? "v" : undefined);
   const signature = new Signature(names, bake);
   const body = new Body(names, 1);
   const domain = extents.domainOf(poem);

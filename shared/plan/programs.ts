@@ -1,0 +1,94 @@
+import type { FlatGraph, FlatNode } from "../graph/flat/flat-graph";
+import type { BodyLine } from "../graph/to-scribble/body";
+import { Definitions } from "../graph/to-scribble/definitions";
+import { Names } from "../graph/to-scribble/names";
+import { type PoemContext, type WrittenPoem, writePoem } from "../graph/to-scribble/poem-writer";
+import { Scribble } from "../graph/to-scribble/scribble";
+import { type Expression, product } from "./expression";
+import type { Launch } from "./types";
+
+type Kernel = Pick<Launch, "program" | "kernel">;
+
+export interface PlannedPoem extends Kernel {
+  node: string;
+  /** What exports and profiles call its kernel. */
+  name: string;
+  itemCount: Expression;
+}
+
+interface Program {
+  definitions: Definitions;
+  poems: BodyLine[][];
+}
+
+const ANONYMOUS_KERNEL = "graph_poem";
+
+/**
+ * Writes a graph's poems into programs. For people, they all go in one, named after their nodes. For
+ * running, each has its own and nothing in it has a name, so that an edit rebuilds one poem, a renaming
+ * none, and poems that do the same share a build, in this document or any other.
+ */
+export class Programs {
+  readonly poems: PlannedPoem[] = [];
+  private readonly programs = new Map<string, Program>();
+  private readonly programsByText = new Map<string, string>();
+  private readonly names: Map<FlatNode, string>;
+
+  constructor(
+    graph: FlatGraph,
+    private readonly context: Omit<PoemContext, "definitions" | "anonymous">,
+    /** The name of the one program for people. */
+    private readonly soleName: string | undefined,
+  ) {
+    // Every poem gets its name, used or not, so that looking at another result renames none.
+    const names = new Names(graph.library.items.keys());
+    const poems = graph.nodes.filter(({ definition }) => definition.kind === "poem");
+    this.names = new Map(
+      poems.map((poem) => [poem, names.issue(`${poem.label.replace(/\bpoem$/i, "") || "my"} poem`)]),
+    );
+  }
+
+  private open(name: string): Program {
+    const program = this.programs.get(name) ?? {
+      definitions: new Definitions(this.context.library),
+      poems: [],
+    };
+    this.programs.set(name, program);
+    return program;
+  }
+
+  /** Writes a poem of the graph. */
+  write(poem: FlatNode, nodes: readonly FlatNode[]): WrittenPoem & Kernel {
+    const name = this.names.get(poem) as string;
+    const anonymous = this.soleName === undefined;
+    const kernel = anonymous ? ANONYMOUS_KERNEL : name;
+    const ownProgram = this.soleName ?? name;
+    const { definitions, poems } = this.open(ownProgram);
+    const written = writePoem(kernel, poem, nodes, { ...this.context, definitions, anonymous });
+    poems.push(written.lines);
+
+    const text = written.lines.map((line) => line.text).join("\n");
+    const program = this.programsByText.get(text) ?? ownProgram;
+    this.programsByText.set(text, program);
+    if (program !== ownProgram) this.programs.delete(ownProgram);
+    this.poems.push({ node: poem.origin, program, kernel, name, itemCount: product(written.domain) });
+    return { ...written, program, kernel };
+  }
+
+  /** Takes a poem of the core library as it is. */
+  take(kernel: string): Kernel {
+    const program = this.soleName ?? kernel;
+    this.open(program).definitions.useKey(`poem ${kernel}`);
+    return { program, kernel };
+  }
+
+  /** By program. */
+  scribbles(): Map<string, Scribble> {
+    return new Map(
+      [...this.programs].map(([name, { definitions, poems }]) => [
+        name,
+        new Scribble(`${name}.qbl`, definitions.used, poems),
+      ]),
+    );
+  }
+}
