@@ -96,7 +96,9 @@ function onEvent(event: PreviewEvent): void {
     return;
   }
   const { revision, diagnostics, report } = event;
-  const sent = scheduler.settled(revision, report);
+  // It names the poem that would not end.
+  if (revision === lastSent?.revision && useRun.getState().outcome === "stopped") setDiagnostics(diagnostics);
+  const sent = scheduler.settled(revision, report, useResults.getState().view?.shape);
   if (!sent) return;
   endProgress();
   setDiagnostics(diagnostics);

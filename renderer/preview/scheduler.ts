@@ -59,12 +59,12 @@ export class Scheduler {
   }
 
   /** Returns what was asked, or nothing for a request that has been overtaken or dropped. */
-  settled(revision: number, report: PreviewReport | undefined): Sent | undefined {
+  settled(revision: number, report: PreviewReport | undefined, shown?: readonly number[]): Sent | undefined {
     const sent = this.#running;
     if (sent?.revision !== revision) return undefined;
     this.#running = undefined;
     if (report?.profile.some(({ cached }) => !cached)) {
-      this.#msPerPixel = msPerPixel(report, scaleSize(sent.wish.size, sent.scale));
+      this.#msPerPixel = msPerPixel(report, scaleSize(sent.wish.size, sent.scale), shown);
     }
     if (this.#waiting) this.#start(this.#waiting);
     else if (report && sent.scale < 1)

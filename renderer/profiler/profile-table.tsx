@@ -27,7 +27,7 @@ function Row({ kernel, totalMs }: { kernel: PoemProfile; totalMs: number }): Rea
           {Math.round(share * 100)}%
         </span>
       </td>
-      <td className="number">{formatCount(kernel.itemCount)}</td>
+      <td className="number">{kernel.itemCount > 0 && formatCount(kernel.itemCount)}</td>
       <td className="number">{kernel.local.join(" × ")}</td>
       <td className="number">{formatDuration(kernel.buildMs)}</td>
     </tr>

@@ -84,5 +84,5 @@ export function describeNode(path: string, socket?: string): string {
   });
   const name = shapes.map(({ label }) => label).join(" › ");
   const output = shapes.at(-1)?.outputs.find(({ key }) => key === socket);
-  return output ? `${name} · ${output.label}` : name;
+  return output && output.label !== name ? `${name} · ${output.label}` : name;
 }

@@ -33,7 +33,7 @@ const STEPS: readonly Step[] = [
     target: "palette",
     side: "right",
     title: "A stanza wraps verses",
-    text: "It repeats them or chooses among them. Drop a verse inside a stanza such as Repeat to wrap it.",
+    text: "It repeats them or chooses among them. To wrap a verse, drop it inside a stanza such as Repeat.",
     part: "stanza",
   },
   {

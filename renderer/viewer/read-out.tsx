@@ -53,7 +53,9 @@ function HoveredItem({ view, grid, at }: { view: OutputData; grid: Grid; at: [nu
 }
 
 function DeviceTime(): ReactNode {
-  const text = useProfile(({ report, totalMs, stale }) => (report && !stale ? formatDuration(totalMs) : ""));
+  const text = useProfile(({ report, totalMs, stale }) =>
+    report?.profile.length && !stale ? formatDuration(totalMs) : "",
+  );
   return text && <span title="Device time for one frame">{text}</span>;
 }
 

@@ -3,6 +3,7 @@ import type { OutputData } from "#shared/protocol/engine";
 import { useResults, useRun } from "../preview/state";
 import { useDevices } from "../state/devices";
 import { useDocument } from "../state/document";
+import { useProbe } from "../state/probe";
 import { type Items, paintField, type Range, rangeOf, readItems } from "./items";
 import { PictureStage } from "./picture-stage";
 import { useStage } from "./stage-state";
@@ -65,6 +66,7 @@ function GridView({ view, grid: { width, height, depth } }: { view: OutputData; 
 
 function NothingToShow(): ReactNode {
   const outcome = useRun((state) => state.outcome);
+  const isProbing = useProbe((state) => state.probe !== undefined);
   const advice = useDevices(({ list }) => (list?.devices.length === 0 ? list.advice : undefined));
   if (advice) {
     return (
@@ -76,6 +78,14 @@ function NothingToShow(): ReactNode {
     );
   }
   if (outcome !== "empty" && outcome !== "done") return null;
+  if (isProbing) {
+    return (
+      <div className="viewer-message">
+        <strong>Nothing comes out here yet</strong>
+        <p>Wire something into the node, or look at another of its outputs.</p>
+      </div>
+    );
+  }
   return (
     <div className="viewer-message">
       <strong>No picture yet</strong>
