@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { DiagnosticError } from "#shared/protocol/diagnostic-error";
 import type { DeviceInfo, DeviceList } from "#shared/protocol/engine";
 import { driverAdvice } from "./advice";
@@ -51,10 +51,10 @@ describe("listing", () => {
     return library;
   }
 
-  async function engineWith(libraries: string[], entry = engineEntry()) {
+  async function engineWith(libraries: string[], spawn = nodeProcess(engineEntry())) {
     const cacheDirectory = scratchDirectory();
     const environment = await onlyDrivers(libraries, cacheDirectory);
-    const engine = createEngine({ spawn: nodeProcess(entry), cacheDirectory, environment });
+    const engine = createEngine({ spawn, cacheDirectory, environment });
     onTestFinished(() => engine.dispose());
     return engine;
   }
@@ -74,18 +74,20 @@ describe("listing", () => {
   });
 
   test("with no driver there is advice, and a run fails with it", async () => {
-    const engine = await engineWith([]);
+    const spawn = vi.fn(nodeProcess(engineEntry()));
+    const engine = await engineWith([], spawn);
     const advice = driverAdvice(process.platform);
     expect(await engine.listDevices()).toEqual({ devices: [], broken: [], advice });
     expect(failureOf(await engine.run(jobOf("any", bodyPlan(""))))).toEqual({
       kind: "device",
       message: `No OpenCL device was found. ${advice}`,
     });
+    expect(spawn).toHaveBeenCalledOnce();
   });
 
   test("an engine that cannot start blames no driver", async () => {
     const { devices, broken } = await (
-      await engineWith(await installedDrivers({}), "absent.js")
+      await engineWith(await installedDrivers({}), nodeProcess("absent.js"))
     ).listDevices();
     expect(devices).toEqual([]);
     expect(broken).toEqual([{ driver: "OpenCL", reason: expect.stringContaining("exit code 1") }]);

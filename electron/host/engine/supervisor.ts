@@ -34,6 +34,7 @@ class Supervisor implements SupervisedEngine {
   private waiting: Entry[] = [];
   private active?: Entry;
   private watcher?: NodeJS.Timeout;
+  private lookAgainMs = 0;
   private crashCount = 0;
   private crashedMs = 0;
   private isDisposed = false;
@@ -91,14 +92,19 @@ class Supervisor implements SupervisedEngine {
 
   /** A process starts only when something needs one, so a crash never causes another by itself. */
   private async connect(): Promise<StartedEngine> {
-    if (this.started?.connection.isAlive) return this.started;
+    const startMs = performance.now();
+    if (this.started && (this.started.connection.isAlive || startMs < this.lookAgainMs)) return this.started;
     this.starting ??= this.starter.start().finally(() => {
       this.starting = undefined;
     });
     const started = await this.starting;
     this.started = started;
-    // Drivers are found once in a process, and the user may be installing one.
-    if (started.list.devices.length === 0) started.connection.kill();
+    if (started.list.devices.length === 0) {
+      // Drivers are found once in a process, and the user may be installing one. Every edit asks for the
+      // list, so looking again must take only a small share of the time.
+      started.connection.kill();
+      this.lookAgainMs = startMs + 20 * (performance.now() - startMs);
+    }
     return started;
   }
 
@@ -149,21 +155,21 @@ class Supervisor implements SupervisedEngine {
     const steps = flattenSteps(entry.job.plan.tasks.flatMap((task) => task.steps));
     const first = await this.attempt(entry, false);
     let outcome = this.outcomeOf(first, entry);
-    const isCrash = (end: RunOutcome): boolean => end.status === "failed" && end.failure.kind === "crash";
+    const hasCrashed = outcome.status === "failed" && outcome.failure.kind === "crash";
 
     // Launches are queued several at a time, and an earlier job may have damaged the process. A second
     // try, launch by launch in a new one, finds the culprit.
     const isCertain = first.activity?.alone && first.activity.phase === "running";
-    if (first.end.kind === "crashed" && isCrash(outcome) && !isCertain) {
+    if (first.end.kind === "crashed" && hasCrashed && !isCertain) {
       const second = this.outcomeOf(await this.attempt(entry, true), entry);
       // Feedback went with the process, so a second try that succeeds has the wrong picture.
       if (second.status !== "done" || !steps.some(({ kind }) => kind === "recall")) outcome = second;
     }
-    if (isCrash(outcome)) {
+    if (outcome.status === "done") {
+      this.crashCount = 0;
+    } else if (hasCrashed) {
       this.crashCount++;
       this.crashedMs = performance.now();
-    } else if (outcome.status === "done") {
-      this.crashCount = 0;
     }
     return outcome;
   }
