@@ -47,6 +47,14 @@ main.qbl:2:26: note: in "inner", called here
 main.qbl:4:12: note: in "outer", called here`);
 });
 
+test("NVIDIA's assembler gives no place, and its remarks are not the fault", () => {
+  const log = `(): Warning: Function run is a kernel, so overriding noinline attribute.
+ptxas error   : Entry function 'run' uses too much shared data (0x61a84 bytes, 0x38c00 max)`;
+  expect(mapDriverLog(log, program)).toMatchObject([
+    { message: expect.stringMatching(/^Entry function 'run' uses/) },
+  ]);
+});
+
 test("a block is its caller's text, and columns count bytes", () => {
   const [diagnostic] = mapDriverLog(`<kernel>:${placeOf("(2)")}: error: bad call`, program);
   expect(diagnostic?.location).toMatchObject({ file: "main.qbl", line: 4, column: 43 });

@@ -3,7 +3,15 @@ import { lex } from "./lexer";
 import { findParameterName, type ParameterRange, splitParameters } from "./parameter-list";
 import { Reporter } from "./reporter";
 import { locate } from "./source";
-import { bracketStep, closingIndex, directiveEnd, isDirectiveStart, spanOf, type Token } from "./token";
+import {
+  afterAttributes,
+  bracketStep,
+  closingIndex,
+  directiveEnd,
+  isDirectiveStart,
+  spanOf,
+  type Token,
+} from "./token";
 import type { Outline, OutlineItem, OutlineParameter, SourceFile } from "./types";
 import { addressSpace, calleeKind, classify, definitionKind } from "./words";
 
@@ -104,19 +112,13 @@ function readItem(tokens: Token[], from: number, reporter: Reporter): Extent {
     }
     return { kind: "directive", to, names: [] };
   }
-  const keyword = skipAttributes(tokens, from);
+  const keyword = afterAttributes(tokens, from);
   const kind = definitionKind(tokens[keyword]?.text ?? "");
   return kind ? readDefinition(tokens, keyword, kind, reporter) : readDeclaration(tokens, from);
 }
 
-function skipAttributes(tokens: Token[], from: number): number {
-  let at = from;
-  while (classify(tokens[at]?.text ?? "") === "attribute") at = closingIndex(tokens, at + 1) + 1;
-  return at;
-}
-
 function readDefinition(tokens: Token[], keyword: number, kind: Extent["kind"], reporter: Reporter): Extent {
-  const at = skipAttributes(tokens, keyword + 1);
+  const at = afterAttributes(tokens, keyword + 1);
   const name = tokens[at];
   const first = tokens[keyword] as Token;
   if (name?.kind !== "name" || tokens[at + 1]?.text !== "(") {
@@ -150,7 +152,7 @@ function readParameter(
   if (!name) return undefined;
   const textOf = (start: number, end: number): string =>
     end > start ? name.file.text.slice(tokens[start]?.start, tokens[end - 1]?.end) : "";
-  const before = tokens.slice(skipAttributes(tokens, from), at);
+  const before = tokens.slice(afterAttributes(tokens, from), at);
   const star = before.findIndex((token) => token.text === "*");
   const specifiers = (star < 0 ? before : before.slice(0, star)).map((token) => token.text);
   const base = specifiers.filter(

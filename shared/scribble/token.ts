@@ -1,6 +1,7 @@
 import type { Mark } from "./parse/syntax";
 import type { Span } from "./source";
 import type { SourceFile } from "./types";
+import { classify } from "./words";
 
 export type TokenKind =
   | "name"
@@ -154,4 +155,13 @@ export function closingIndex(tokens: readonly Token[], open: number): number {
     if (depth === 0) return i;
   }
   return tokens.length - 1;
+}
+
+/** The index of the first token from `from` on that is not part of an attribute. */
+export function afterAttributes(tokens: readonly Token[], from: number): number {
+  let at = from;
+  while (classify(tokens[at]?.text ?? "") === "attribute" && tokens[at + 1]?.text === "(") {
+    at = closingIndex(tokens, at + 1) + 1;
+  }
+  return at;
 }

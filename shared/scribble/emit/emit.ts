@@ -85,14 +85,11 @@ export function emit(source: Preprocessed, program: Program, reporter: Reporter)
     return writtenNames.has(name);
   };
   const resolver = new Resolver(program.fileNames, reporter);
-  let length = 0;
-  for (const poem of poems) {
-    const from = writer.parts.length;
-    if (!poem.isBroken)
-      writePoem(poem, new Expander(source, resolver, new Namer(isWritten), writer, reporter));
-    for (let i = from; i < writer.parts.length; i++) length += (writer.parts[i] as string).length;
-    if (length > LIMITS.outputLength)
+  for (const poem of poems.filter(({ isBroken }) => !isBroken)) {
+    writePoem(poem, new Expander(source, resolver, new Namer(isWritten), writer, reporter));
+    if (writer.settledLength > LIMITS.outputLength) {
       reporter.limit("outputLength", poem.token, "the output is longer than # characters");
+    }
   }
   writer.put("\n");
   if (writer.parts[0] === "\n") writer.parts[0] = "";

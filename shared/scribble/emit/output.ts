@@ -29,6 +29,8 @@ export class Output {
   readonly chains: (CallChain | undefined)[] = [];
   /** The calls that lead to the text being written. */
   chain: CallChain | undefined;
+  /** The length of the text whose names are settled. */
+  settledLength = 0;
   private lastChain: CallChain | undefined;
   private choices: MacroChoice[] = [];
   private openUse: { use: MacroUse; expanded: number } | undefined;
@@ -88,10 +90,14 @@ export class Output {
       parts.fill("", from, to);
     }
     this.choices = [];
+    let length = 0;
     for (let i = this.settled; i < parts.length; i++) {
       const part = parts[i] as string | Binding;
-      if (typeof part !== "string") parts[i] = origins[i]?.expansion?.standsFor ?? namer.nameOf(part);
+      const text = typeof part === "string" ? part : (origins[i]?.expansion?.standsFor ?? namer.nameOf(part));
+      parts[i] = text;
+      length += text.length;
     }
+    this.settledLength += length;
     this.settled = parts.length;
   }
 

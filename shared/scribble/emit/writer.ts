@@ -4,6 +4,8 @@ import { directiveWord, type Token } from "../token";
 import { Output } from "./output";
 
 const INDENT = 4;
+/** Not the index of the last part, even when there are none. */
+const NO_PART = -2;
 /** Deeper code is not indented further, or its size would grow with the square of its depth. */
 const DEEPEST_INDENT = 40 * INDENT;
 const LINE_STARTS = Array.from({ length: DEEPEST_INDENT + 1 }, (_, width) => `\n${" ".repeat(width)}`);
@@ -41,8 +43,11 @@ export class Writer extends Output {
   /** What the next token does instead of following its lead. */
   private next: "follows" | "joins" | "breaks" | "opens" = "follows";
   /** The index of a part that starts a line on which nothing has been written yet. */
-  private emptyLine = Number.NaN;
-  private readonly described = new Set<Definition>();
+  private emptyLine = NO_PART;
+  /** The last lead that was only a line end and spaces. */
+  private lastPlainBreak = "\n";
+  /** The line that opens the calls of each definition called so far. */
+  private readonly openings = new Map<Definition, string>();
 
   joinNext(): void {
     this.next = "joins";
@@ -71,9 +76,20 @@ export class Writer extends Output {
       return;
     }
 
+    // Most statements are written just as the one before, and need none of what follows.
+    if (token.breaksLine && lead === this.lastPlainBreak) {
+      this.statementLevel = this.level + level;
+      this.statementColumn = lead.length - 1;
+      this.newLine(this.statementLevel * INDENT);
+      this.next = "follows";
+      return;
+    }
+    if (/^\n *$/.test(lead)) this.lastPlainBreak = lead;
+
     const breaks = token.breaksLine || next === "breaks" || next === "opens";
     const isComments = token.kind === "trivia" && !token.text && !token.expansion;
-    let width = (level >= 0 ? this.level + level : this.statementLevel + 1) * INDENT;
+    const beginsStatement = next === "joins" && this.emptyLine === this.parts.length - 1;
+    let width = (level >= 0 ? this.level + level : this.statementLevel + (beginsStatement ? 0 : 1)) * INDENT;
     let space = lead;
     if (lead.includes("/"))
       space = this.comments(lead, token.text === "}" && level >= 0 ? width + INDENT : width);
@@ -81,7 +97,7 @@ export class Writer extends Output {
     const endsLine = this.next === "breaks";
     const wasBroken = space.includes("\n");
     if (token.kind === "directive" && directiveWord(token) !== "pragma") width = 0;
-    else if (level < 0 && wasBroken)
+    else if (level < 0 && wasBroken && next !== "joins")
       width = this.statementLevel * INDENT + Math.max(0, columnOf(space) - this.statementColumn);
 
     if (breaks || endsLine || token.kind === "directive" || (wasBroken && next !== "joins")) {
@@ -133,11 +149,13 @@ export class Writer extends Output {
   /** Opens the braces of a block, or of a call of `callee`. Its doc comment goes with its first call. */
   openBraces(at: Token, callee?: Definition): Braces {
     const braces = { outer: this.indentHere(), open: this.parts.length, close: -1, isRemoved: false };
-    this.put(callee ? `{ // ${callee.kind} ${callee.name}` : "{", at);
+    const known = callee ? this.openings.get(callee) : "{";
+    const opening = known ?? `{ // ${callee?.kind} ${callee?.name}`;
+    this.put(opening, at);
     this.level++;
     this.next = "breaks";
-    if (callee && !this.described.has(callee)) {
-      this.described.add(callee);
+    if (callee && !known) {
+      this.openings.set(callee, opening);
       this.docComment(callee);
     }
     return braces;
@@ -180,7 +198,7 @@ export class Writer extends Output {
 
   override endMacro(): void {
     // The expansion, with any lines that it began, may be taken back.
-    this.emptyLine = Number.NaN;
+    this.emptyLine = NO_PART;
     super.endMacro();
   }
 

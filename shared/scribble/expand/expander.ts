@@ -69,7 +69,8 @@ export class Expander {
   declareParameter(parameter: Parameter, callee: Frame, at: Token, frame: Frame): void {
     const { before, after } = (at.text === "{" && parameter.asArray) || parameter;
     this.writeInline({ tokens: before, from: 0, to: before.length }, callee);
-    if (before[before.length - 1]?.text !== "*" || before[before.length - 1]?.expansion) this.writer.put(" ");
+    const last = before[before.length - 1] as Token;
+    if (last.text !== "*" || last.expansion?.use.to === last.index + 1) this.writer.put(" ");
     this.writer.chain = frame.chain;
     this.writer.name(this.declare(parameter.variable, callee), at);
     if (after.length > 0) this.write({ tokens: after, from: 0, to: after.length }, callee);

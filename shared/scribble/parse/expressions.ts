@@ -86,8 +86,10 @@ function beginsStatement(parser: Parser, afterOperand: boolean): boolean {
   const { token } = parser;
   if (token.kind === "at" || token.text === SPLIT) return afterOperand;
   if (token.kind !== "name") return false;
-  if (classify(token.text) === "statement") return true;
-  return afterOperand && token.startsLine && !token.dormant && classify(token.text) !== "attribute";
+  const wordClass = classify(token.text);
+  if (wordClass === "statement") return true;
+  if (!afterOperand || token.dormant || wordClass === "attribute") return false;
+  return token.startsLine || (wordClass === "type" && parser.previous.kind !== "name");
 }
 
 /**

@@ -74,14 +74,17 @@ function readDeclaration(
 ): Declared | undefined {
   const first = parser.token;
   const owner = `${definition.kind} "${definition.name}"`;
-  if (range.declarationEnd === range.from + 1 && first.kind === "name" && !classify(first.text)) {
-    if (definition.kind !== "poem")
-      return { name: parser.advance(), before: [], after: [], type: { kind: "unknown", name: "" } };
-    parser.reporter.error("bad-parameter", first, `parameter "${first.text}" of ${owner} needs a type`);
+  const isBare = range.declarationEnd === range.from + 1 && first.kind === "name" && !classify(first.text);
+  if (isBare && definition.kind !== "poem")
+    return { name: parser.advance(), before: [], after: [], type: { kind: "unknown", name: "" } };
+  const specifiers = parseSpecifiers(parser);
+  const declarator = parseDeclarator(parser, specifiers, "a parameter");
+  const { name } = declarator;
+  if (name && !specifiers.hasType) {
+    if (!classify(name.text))
+      parser.reporter.error("bad-parameter", name, `parameter "${name.text}" of ${owner} needs a type`);
     return undefined;
   }
-  const declarator = parseDeclarator(parser, parseSpecifiers(parser), "a parameter");
-  const { name } = declarator;
   if (!name || parser.at !== range.declarationEnd) {
     if (name && classify(parser.token.text) === "reserved")
       parser.refuseLateQualifier(parser.token, name.text);

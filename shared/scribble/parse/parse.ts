@@ -1,7 +1,7 @@
 import type { Preprocessed } from "../preprocess/preprocess";
 import { didYouMean, note, type Reporter } from "../reporter";
 import { locate } from "../source";
-import { directiveWord, spell, type Token, tokenAt } from "../token";
+import { afterAttributes, directiveWord, spell, type Token, tokenAt } from "../token";
 import type { Kernel } from "../types";
 import { classify, type DefinitionKind, definitionKind, isConstruct } from "../words";
 import { matchBrackets } from "./brackets";
@@ -32,15 +32,6 @@ interface Header {
 export const INDEX_SLOT = 0;
 
 const FILE_SCOPE: Site = { scope: undefined, variables: 0, splits: 0 };
-
-/** The index of the first token from `from` on that is not part of an attribute. */
-function afterAttributes(tokens: readonly Token[], from: number): number {
-  let at = from;
-  while (classify(tokens[at]?.text ?? "") === "attribute" && tokens[at + 1]?.text === "(") {
-    at += (tokens[at + 1] as Token).reach + 2;
-  }
-  return at;
-}
 
 function takeAttributes(parser: Parser, into: Token[]): void {
   const end = afterAttributes(parser.tokens, parser.at);
