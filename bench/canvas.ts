@@ -72,11 +72,11 @@ async function zoomOf(page: Page): Promise<number> {
   return Number(/scale\(([\d.]+)\)/.exec(style ?? "")?.[1]);
 }
 
-async function measure(app: App, document: GraphDocument): Promise<Map<string, number>> {
+async function measure(app: App, poemCount: number): Promise<Map<string, number>> {
   const { page } = app;
   const figures = new Map<string, number>();
   const file = join(app.folder, "graph.qgraph");
-  writeFileSync(file, JSON.stringify(document));
+  writeFileSync(file, JSON.stringify(graphOf(poemCount)));
   figures.set(
     "open (ms)",
     await page.evaluate<number>(`(async () => {
@@ -84,13 +84,13 @@ async function measure(app: App, document: GraphDocument): Promise<Map<string, n
       const opened = new Promise((done) => quibble.on("document-opened", done));
       quibble.revert();
       await opened;
+      window.hasRun = false;
+      quibble.on("preview", ({ report }) => (window.hasRun ||= report?.profile.length > ${poemCount}));
       for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
       return performance.now() - start;
     })()`),
   );
-  await page.evaluate(`new Promise((done, fail) => quibble.on("preview", (event) => {
-    if (event.kind === "settled") event.report ? done() : fail(new Error(event.diagnostics[0]?.message));
-  }))`);
+  await page.waitForFunction("window.hasRun", null, { polling: 500, timeout: 300_000 });
   await app.clickMenu("time.play");
 
   // The first arrow selects the node in the middle, and fitting it gives the gestures a known target.
@@ -128,8 +128,8 @@ const stopDisplay = await startDisplay();
 const folder = mkdtempSync(join(tmpdir(), "quibble-"));
 const app = await App.launch(folder, { document: newDocument(), size: { width: 1280, height: 720 } });
 try {
-  const small = await measure(app, graphOf(1));
-  const large = await measure(app, graphOf(20));
+  const small = await measure(app, 1);
+  const large = await measure(app, 20);
   const rows = [...large].map(([name, figure]) => {
     const peer = small.get(name) ?? Number.NaN;
     return [
@@ -144,6 +144,6 @@ try {
   console.table(Object.fromEntries(rows));
 } finally {
   await app.kill();
-  await stopDisplay?.();
+  stopDisplay();
   rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 }

@@ -150,7 +150,7 @@ test("a group is made, entered, left by its breadcrumb, saved to the library and
   await canvas.choose(group.locator(".node-title"), "Save group to my library");
 
   await expect
-    .poll(() => existsSync(join(canvas.app.folder, "config/quibble/scribbles", "whirlpool.qgroup")))
+    .poll(() => existsSync(join(canvas.app.folder, "config/quibble/scribbles", "my-whirlpool.qgroup")))
     .toBe(true);
   await expect(await canvas.paletteEntry("Whirlpool")).toBeVisible();
   await canvas.choose(group.locator(".node-title"), "Ungroup");

@@ -1,3 +1,4 @@
+import { PICTURE } from "#shared/graph/edits/can-connect";
 import { boundsOf, type Rectangle } from "#shared/graph/edits/layout";
 import type { SocketRef } from "#shared/graph/schema";
 import { apply, type Edit } from "../state/document";
@@ -6,6 +7,7 @@ import { nodePath } from "../state/scope";
 import { select, useSelection } from "../state/selection";
 import { useCanvas } from "./canvas-state";
 import { currentScene } from "./scene/current-scene";
+import type { Port } from "./scene/ports";
 import type { NodeView, WireView } from "./scene/scene";
 import { bringIntoView } from "./viewport";
 
@@ -57,9 +59,18 @@ export function probe(output: SocketRef | undefined): void {
   setProbe(output && { node: nodePath(output.node), socket: output.socket });
 }
 
-/** What a click on the node shows: its picture if it gives one, else its first output. */
-export function mainOutput({ id, ports }: NodeView): SocketRef | undefined {
-  const outputs = ports.filter(({ side, socket }) => side === "output" && !socket.inner);
-  const port = outputs.find(({ socket }) => socket.type === "color") ?? outputs[0];
+/**
+ * What a click on the node shows: the output in use, else its picture, else its first. A control shows
+ * its own value, and is clicked to watch its effect on the picture.
+ */
+export function mainOutput({ id, node, definition, ports }: NodeView): SocketRef | undefined {
+  if (node.type === "@control") return undefined;
+  const isBlank = (key: string): boolean =>
+    key === PICTURE && Boolean(definition?.distorts) && !node.wires?.[PICTURE];
+  const outputs = ports.filter(
+    ({ side, socket }) => side === "output" && !socket.inner && !isBlank(socket.key),
+  );
+  const rank = ({ wired, socket }: Port): number => 2 * Number(wired) + Number(socket.type === "color");
+  const [port] = outputs.sort((a, b) => rank(b) - rank(a));
   return port && { node: id, socket: port.socket.key };
 }
