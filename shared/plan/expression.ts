@@ -44,6 +44,15 @@ export function parametersOf(expression: Expression): string[] {
   return operands.flatMap(parametersOf);
 }
 
+/** Nothing where it needs a length that the device has yet to compute. */
+export function evaluateIfKnown(expression: Expression, parameters: Parameters): number | undefined {
+  return parametersOf(expression).every((name) => Object.hasOwn(parameters, name))
+    ? evaluate(expression, parameters)
+    : undefined;
+}
+
+export const rounded = (value: Expression): Expression => operate("floor", operate("+", value, 0.5));
+
 /** An operation, or its result where that needs no parameter. */
 export function operate(operation: Operation, ...operands: Expression[]): Expression {
   const expression: Expression = [operation, ...operands];

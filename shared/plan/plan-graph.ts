@@ -1,6 +1,6 @@
 import type { Port } from "../graph/flat/flat-graph";
 import { portKey } from "../graph/flat/flat-graph";
-import { type FlattenOptions, flatten, type SourceInfo } from "../graph/flat/flatten";
+import { type Flattened, type FlattenOptions, flatten, type SourceInfo } from "../graph/flat/flatten";
 import type { GraphDocument } from "../graph/schema";
 import { type BufferInfo, Buffers } from "../graph/to-scribble/buffers";
 import type { Scribble } from "../graph/to-scribble/scribble";
@@ -8,7 +8,7 @@ import { libraryFor } from "../library/library";
 import type { Library } from "../library/types";
 import { fail } from "../protocol/diagnostic-error";
 import type { Diagnostic } from "../scribble/types";
-import { type Expression, evaluate, type Parameters, parametersOf } from "./expression";
+import { type Expression, evaluateIfKnown, type Parameters } from "./expression";
 import { type PlannedPoem, Programs } from "./programs";
 import { TaskPlanner } from "./tasks";
 import type { PlanOutput, RunPlan } from "./types";
@@ -38,6 +38,7 @@ export interface PlannedGraph<Source> extends Omit<RunPlan, "programs"> {
   requirements: { node: string; label: string; extensions: string[] }[];
   /** By node, for messages. */
   labels: Map<string, string>;
+  fullSize: Flattened<Source>["fullSize"];
   diagnostics: Diagnostic[];
 }
 
@@ -71,10 +72,8 @@ export async function planGraph<Source extends SourceInfo>(
   );
   const tasks = new TaskPlanner(flat, buffers, programs).tasksIn();
   const labels = new Map(flat.graph.nodes.toReversed().map(({ origin, label }) => [origin, label]));
-  const checkCount = (count: Expression, node: string, what: string): void => {
-    const isKnown = parametersOf(count).every((name) => name in parameters);
-    if (isKnown) checkLimit(evaluate(count, parameters), node, labels.get(node), what);
-  };
+  const checkCount = (count: Expression, node: string, what: string): void =>
+    checkLimit(evaluateIfKnown(count, parameters) ?? 0, node, labels.get(node), what);
   for (const { itemCount, node } of programs.poems) checkCount(itemCount, node, "items");
 
   const outputs = flat.results.map(({ name, sink }): PlanOutput => {
@@ -106,6 +105,7 @@ export async function planGraph<Source extends SourceInfo>(
       requires.length > 0 ? [{ node: origin, label, extensions: requires }] : [],
     ),
     labels,
+    fullSize: flat.fullSize,
     diagnostics: flat.diagnostics,
   };
 }

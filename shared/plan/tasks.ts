@@ -6,7 +6,7 @@ import { dependencyOrder } from "../graph/flat/order";
 import { carriedSockets, nextKey } from "../graph/shape";
 import type { BufferInfo, Buffers } from "../graph/to-scribble/buffers";
 import { fail } from "../protocol/diagnostic-error";
-import { type Expression, operate, parametersOf } from "./expression";
+import { type Expression, operate, parametersOf, rounded } from "./expression";
 import { launchShape } from "./launch";
 import type { Programs } from "./programs";
 import type { KernelArgument, Launch, Step, Task } from "./types";
@@ -161,11 +161,7 @@ export class TaskPlanner {
     const reads = [...carried.map(({ start }) => start), ...inner.flatMap((task) => task.reads)];
     const repeat: Step = {
       kind: "repeat",
-      count: operate(
-        "max",
-        0,
-        operate("floor", operate("+", this.flat.extents.values.scalar(passes, "count"), 0.5)),
-      ),
+      count: operate("max", 0, rounded(this.flat.extents.values.scalar(passes, "count"))),
       index: passParameter(passes),
       steps: inner.flatMap((task) => task.steps),
       swaps: carried.flatMap(({ current, next }) =>

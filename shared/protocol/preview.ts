@@ -68,6 +68,8 @@ export interface PreviewReport {
   /** The buffers behind wires that leave poems, by `node/socket` of their source. */
   wireByteLengths: Record<string, number>;
   printed: string;
+  /** The size that an export of the picture shown has by default. */
+  fullSize?: { width: number; height: number };
 }
 
 export type PreviewEvent = { revision: number } & (

@@ -293,6 +293,26 @@ describe.each([
     expect([...picture.bytes]).toEqual([1, 63, 254, 255, 0, 0, 0, 0, 0, 0, 0, 255, 0, 0, 0, 0]);
   });
 
+  test.each([
+    [{ width: 2, height: 9 }, [2, 1]],
+    [{ width: 8, height: 9 }, [8, 4]],
+    [undefined, [4, 2]],
+  ])("a picture with its own size is scaled to fit %o", async (size, shape) => {
+    const grid = ["@poem", undefined, { domain: 3, width: 4, height: 2 }];
+    const { picture, report } = await run(
+      {
+        grid,
+        red: ["make_color", "grid", { red: 1 }],
+        viewer: ["@viewer", undefined, { picture: "<red.color" }],
+      },
+      {},
+      { size },
+    );
+    expect(picture.shape).toEqual(shape);
+    expect([...picture.bytes]).toEqual(each(() => [255, 0, 0, 255], shape[0] * shape[1]).flat());
+    expect(report.fullSize).toEqual({ width: 4, height: 2 });
+  });
+
   test("an empty list runs nothing and gives nothing", async () => {
     expect((await values({ p: list(0), o: out("<p.index") })).out).toEqual([]);
   });

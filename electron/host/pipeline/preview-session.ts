@@ -26,7 +26,8 @@ function plan({ request, where }: Work, programName?: string): Promise<PlannedGr
   return planGraph(where.library, document, {
     frame,
     pointer,
-    probe,
+    // The text is of the whole graph, whatever is being looked at.
+    probe: programName ? undefined : probe,
     display: size,
     pictureFormat: "srgb8",
     bake: false,

@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import type { GraphDocument, Value } from "#shared/graph/schema";
 import { PlanCompiler } from "#shared/plan/compile-plan";
 import { planGraph } from "#shared/plan/plan-graph";
 import { VIEW_OUTPUT } from "#shared/protocol/preview";
@@ -9,18 +8,6 @@ import { resolveInclude } from "../scribbles/includes";
 import { runGraph } from "./run-graph";
 import { sourceOpener } from "./sources";
 import type { Project, RenderedFrame, RenderOptions, SourceData } from "./types";
-
-function withControls(document: GraphDocument, controls: Record<string, Value> = {}): GraphDocument {
-  const nodes = Object.entries(document.nodes).map(([id, node]) => {
-    const name = node.type === "@control" ? node.label : undefined;
-    const value = name !== undefined && Object.hasOwn(controls, name) ? controls[name] : undefined;
-    return [
-      id,
-      value === undefined ? node : { ...node, values: { value }, keyframes: undefined, wires: undefined },
-    ];
-  });
-  return { ...document, nodes: Object.fromEntries(nodes) };
-}
 
 /** Runs a graph at full size, frame by frame. Throws a `DiagnosticError` for bad input or a failed run. */
 export async function* renderFrames(
@@ -36,7 +23,7 @@ export async function* renderFrames(
     fresh,
     frames: { first, last } = { first: 0, last: 0 },
   } = options;
-  const document = withControls(project.document, options.controls);
+  const { document } = project;
   const plan = (frame: number): ReturnType<typeof planGraph<SourceData>> =>
     planGraph(project.library, document, {
       frame,

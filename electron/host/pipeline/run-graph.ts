@@ -1,5 +1,5 @@
 import { type CompiledGraph, describeFailure } from "#shared/plan/compile-plan";
-import { evaluate, parametersOf } from "#shared/plan/expression";
+import { evaluateIfKnown } from "#shared/plan/expression";
 import type { PlannedGraph } from "#shared/plan/plan-graph";
 import { DiagnosticError, fail } from "#shared/protocol/diagnostic-error";
 import type { Job, OutputData } from "#shared/protocol/engine";
@@ -46,12 +46,11 @@ export async function runGraph(
     profile: profile.map((entry) => {
       const { name = entry.kernel, itemCount = 0 } =
         poemsByLaunch.get(`${entry.node} ${entry.program} ${entry.kernel}`) ?? {};
-      const isKnown = parametersOf(itemCount).every((parameter) => parameter in known);
       return {
         ...entry,
         kernel: name,
         node: entry.node ?? "",
-        itemCount: isKnown ? evaluate(itemCount, known) : 0,
+        itemCount: evaluateIfKnown(itemCount, known) ?? 0,
       };
     }),
     timeline: timeline.map((event) => {
@@ -63,6 +62,7 @@ export async function runGraph(
       Object.entries(wireBuffers).map(([wire, buffer]) => [wire, bufferByteLengths[buffer] ?? 0]),
     ),
     printed,
+    fullSize: planned.fullSize,
   };
   return { outputs, report };
 }

@@ -1,4 +1,4 @@
-import type { GraphDocument, Value } from "#shared/graph/schema";
+import type { GraphDocument } from "#shared/graph/schema";
 import type { Library } from "#shared/library/types";
 import type { JobInput, OutputData } from "#shared/protocol/engine";
 import type { GeneratedCode, PreviewReport, PreviewRequest } from "#shared/protocol/preview";
@@ -25,8 +25,6 @@ export interface RenderOptions {
   deviceId?: string;
   /** In place of the document's size. */
   size?: { width: number; height: number };
-  /** By control name. */
-  controls?: Record<string, Value>;
   /** Both ends included. By default frame 0 alone. */
   frames?: { first: number; last: number };
   bitDepth?: 8 | 16;

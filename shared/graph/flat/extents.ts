@@ -2,7 +2,7 @@ import { splitArguments } from "../../library/doc-comment";
 import { DOMAIN_INPUTS } from "../../library/host-nodes";
 import { SIZE_SUFFIX } from "../../library/scribble-node";
 import type { Binding } from "../../library/types";
-import { type Expression, operate } from "../../plan/expression";
+import { type Expression, operate, rounded } from "../../plan/expression";
 import { fail } from "../../protocol/diagnostic-error";
 import { currentKey, domainKind } from "../shape";
 import { type Extent, type FlatGraph, type FlatNode, isPerItem, type Port, poemOf } from "./flat-graph";
@@ -26,9 +26,7 @@ export function sourceExtent(node: FlatNode): string[] {
 
 /** Whole numbers. A list may be empty; a picture always has a pixel to clamp to. */
 function toExtent(sizes: Expression[]): Extent {
-  return sizes.map((size) =>
-    operate("max", sizes.length > 1 ? 1 : 0, operate("floor", operate("+", size, 0.5))),
-  );
+  return sizes.map((size) => operate("max", sizes.length > 1 ? 1 : 0, rounded(size)));
 }
 
 /** Works out how many items each poem runs over and each buffer holds. */

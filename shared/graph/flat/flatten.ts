@@ -1,4 +1,5 @@
 import type { Library } from "../../library/types";
+import { evaluateIfKnown } from "../../plan/expression";
 import { DiagnosticError, fail } from "../../protocol/diagnostic-error";
 import { VIEW_OUTPUT } from "../../protocol/preview";
 import type { Diagnostic } from "../../scribble/types";
@@ -17,6 +18,7 @@ import {
   fitToDisplay,
   photosIn,
   type Result,
+  type Sizing,
   shrinkPhotos,
 } from "./results";
 
@@ -33,7 +35,7 @@ export interface SourceInfo {
 }
 
 export interface FlattenOptions<Source extends SourceInfo> extends Moment {
-  /** In place of the document's size. */
+  /** In place of the document's size. A picture with a size of its own, as a photo has, is scaled to fit it. */
   size?: { width: number; height: number };
   /** For a preview: the picture's size on screen. */
   display?: { width: number; height: number };
@@ -52,6 +54,8 @@ export interface Flattened<Source> {
   extents: Extents;
   results: Result[];
   sources: ReadonlyMap<FlatNode, Source>;
+  /** The size that the picture has when neither a display nor another size is given. */
+  fullSize: { width: number; height: number } | undefined;
   /** Problems that do not stop the run. */
   diagnostics: Diagnostic[];
 }
@@ -135,8 +139,18 @@ export async function flatten<Source extends SourceInfo>(
     diagnostics,
     walk(roots, domainSource, (node) => distortions.expand(node)),
   );
-  for (const result of results)
-    encodePicture(result, options.pictureFormat, extents, edges, display && small);
+  const sizing: Sizing = display ? { kind: "display", small } : { kind: options.size ? "canvas" : "own" };
+  const [picture = []] = results.map((result) =>
+    encodePicture(result, options.pictureFormat, sizing, extents, edges),
+  );
+  const unreduced = {
+    ...extents.values.parameters,
+    width: document.width,
+    height: document.height,
+    [DISPLAY[0]]: Number.MAX_VALUE,
+    [DISPLAY[1]]: Number.MAX_VALUE,
+  };
+  const [width, height] = picture.map((side) => evaluateIfKnown(side, unreduced));
   const live = walk(roots, domainSource, (node) => edges.connect(node));
   return {
     graph,
@@ -144,6 +158,7 @@ export async function flatten<Source extends SourceInfo>(
     extents,
     results: results.filter(({ sink }) => sink.wires.size > 0),
     sources,
+    fullSize: width && height ? { width, height } : undefined,
     diagnostics,
   };
 }

@@ -1,4 +1,4 @@
-import { operate } from "../../plan/expression";
+import { type Expression, evaluateIfKnown, operate, rounded } from "../../plan/expression";
 import { fail } from "../../protocol/diagnostic-error";
 import { VIEW_OUTPUT } from "../../protocol/preview";
 import { type Edges, formatOf } from "./edges";
@@ -15,16 +15,16 @@ export interface Result {
 /** The parameters that hold the picture's size on screen. */
 export const DISPLAY = ["display.width", "display.height"] as const;
 
+function scaled(extent: Extent, scale: Expression): Extent {
+  return extent.map((size) => operate("max", 1, rounded(operate("*", size, scale))));
+}
+
+const ratios = (box: Extent, extent: Extent): Expression[] =>
+  box.map((size, index) => operate("/", size, extent[index] ?? 1));
+
 /** An extent scaled down until it just covers the display. */
-export function fitToDisplay([width = 1, height = 1]: Extent): Extent {
-  const scale = operate(
-    "min",
-    1,
-    operate("max", operate("/", DISPLAY[0], width), operate("/", DISPLAY[1], height)),
-  );
-  return [width, height].map((size) =>
-    operate("max", 1, operate("floor", operate("+", operate("*", size, scale), 0.5))),
-  );
+export function fitToDisplay(extent: Extent): Extent {
+  return scaled(extent, operate("min", 1, operate("max", ...ratios(DISPLAY, extent))));
 }
 
 export const photosIn = (graph: FlatGraph): FlatNode[] =>
@@ -65,41 +65,50 @@ export function shrinkPhotos(graph: FlatGraph, edges: Edges): void {
     for (const [key, port] of wires) wires.set(key, shrunk.get(port.node) ?? port);
 }
 
-/**
- * Has a result encoded, if it is a picture. `small` lists the extents known to fit the display; with it,
- * any other picture is scaled down on the device.
- */
+/** The size that a picture is delivered at. */
+export type Sizing =
+  | { kind: "own" }
+  /** As large as fits within the canvas. */
+  | { kind: "canvas" }
+  /** No larger than the display needs. `small` lists the extents that are known not to be. */
+  | { kind: "display"; small: readonly Extent[] };
+
+/** Has a result scaled and encoded on the device, if it is a picture. Returns the extent that it had. */
 export function encodePicture(
   result: Result,
   format: string,
+  sizing: Sizing,
   extents: Extents,
   edges: Edges,
-  small?: readonly Extent[],
-): void {
+): Extent | undefined {
   const { sink } = result;
   const port = sink.wires.get("value");
-  if (!port) return;
-  const extent = extents.of(port);
-  const isProbedPicture = result.name === VIEW_OUTPUT && port.socket.type === "color" && extent.length === 2;
-  if (!result.isPicture && !isProbedPicture) return;
-  if (extent.length !== 0 && extent.length !== 2) {
+  if (!port) return undefined;
+  const own = extents.of(port);
+  const isProbedPicture = result.name === VIEW_OUTPUT && port.socket.type === "color" && own.length === 2;
+  if (!result.isPicture && !isProbedPicture) return undefined;
+  if (own.length !== 0 && own.length !== 2) {
     const advice =
-      extent.length === 1
-        ? "a list. Draw it with Plot or a Chart"
-        : "a volume. Click its socket to see slices";
+      own.length === 1 ? "a list. Draw it with Plot or a Chart" : "a volume. Click its socket to see slices";
     fail("not-a-picture", `${sink.label} shows pictures, but ${port.node.label} gives ${advice}.`, {
       node: sink.origin,
     });
   }
   sink.format = format;
-  if (extent.length === 0) {
-    const size = small ? fitToDisplay(extents.canvas) : extents.canvas;
-    sink.wires.set("value", edges.copy(port, "color", format, size, undefined, sink));
-  } else if (small && !small.some((fitting) => sameExtent(fitting, extent))) {
-    sink.wires.set("value", edges.shrink(port, format, fitToDisplay(extent), sink));
-  } else if (port.socket.whole) {
-    const encoded =
-      formatOf(port) === format ? port : edges.copy(port, "color", format, extent, undefined, sink);
-    sink.wires.set("value", encoded);
-  }
+  const copy = (extent: Extent): Port => edges.copy(port, "color", format, extent, undefined, sink);
+  const encoded = (): Port => {
+    if (own.length === 0)
+      return copy(sizing.kind === "display" ? fitToDisplay(extents.canvas) : extents.canvas);
+    if (sizing.kind === "display" && !sizing.small.some((small) => sameExtent(small, own))) {
+      return edges.shrink(port, format, fitToDisplay(own), sink);
+    }
+    const scale = operate("min", ...ratios(extents.canvas, own));
+    const factor = sizing.kind === "canvas" ? (evaluateIfKnown(scale, extents.values.parameters) ?? 0) : 1;
+    if (factor < 1) return edges.shrink(port, format, scaled(own, scale), sink);
+    if (factor > 1) return copy(scaled(own, scale));
+    // A value within a poem is encoded there, as it is stored.
+    return port.socket.whole && formatOf(port) !== format ? copy(own) : port;
+  };
+  sink.wires.set("value", encoded());
+  return own.length === 0 ? extents.canvas : own;
 }
