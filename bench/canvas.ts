@@ -124,7 +124,7 @@ async function measure(app: App, poemCount: number): Promise<Map<string, number>
   return figures;
 }
 
-const stopDisplay = await startDisplay();
+process.on("exit", await startDisplay());
 const folder = mkdtempSync(join(tmpdir(), "quibble-"));
 const app = await App.launch(folder, { document: newDocument(), size: { width: 1280, height: 720 } });
 try {
@@ -144,6 +144,6 @@ try {
   console.table(Object.fromEntries(rows));
 } finally {
   await app.kill();
-  stopDisplay();
+
   rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
 }
