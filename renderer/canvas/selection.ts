@@ -1,4 +1,4 @@
-import { PICTURE } from "#shared/graph/edits/can-connect";
+import { PICTURE } from "#";
 import { boundsOf, type Rectangle } from "#shared/graph/edits/layout";
 import type { SocketRef } from "#shared/graph/schema";
 import { apply, type Edit } from "../state/document";
