@@ -1,6 +1,7 @@
 import { parentPort } from "node:worker_threads";
 import Vips from "wasm-vips";
 import type { CodecOperations, CodecReply, CodecRequest, PhotoHeader } from "./codec-protocol";
+import { type Picture, sizeOf } from "./picture";
 
 type Image = InstanceType<Awaited<ReturnType<typeof Vips>>["Image"]>;
 
@@ -10,11 +11,15 @@ interface Runtime {
   setDelayFunction(schedule: (flush: () => void) => void): void;
 }
 
+const STRIP_BYTE_LENGTH = 2 ** 26;
+
 const vips = await Vips({
   dynamicLibraries: [],
   preRun: (runtime: Runtime) => {
     // Silences its remarks on odd files, which would land on the command line's standard error.
     runtime.ENV.VIPS_WARNING = "0";
+    // Turning a picture needs all of it at hand, which is far slower from a temporary file.
+    runtime.ENV.VIPS_DISC_THRESHOLD = "700m";
     runtime.setAutoDeleteLater(true);
     runtime.setDelayFunction(queueMicrotask);
   },
@@ -40,6 +45,20 @@ function toSrgb(image: Image): Image {
   return image.colourspace(depth === 16 ? "rgb16" : "srgb");
 }
 
+/** In strips: what goes in is held twice for a moment, and a whole large picture would not fit twice. */
+function imageOf(picture: Picture): Image {
+  const { width, height } = sizeOf(picture);
+  const stride = 4 * width;
+  const stripHeight = Math.ceil(STRIP_BYTE_LENGTH / stride);
+  const strips = Array.from({ length: Math.ceil(height / stripHeight) }, (_, index) => {
+    const bytes = picture.bytes.subarray(index * stripHeight * stride, (index + 1) * stripHeight * stride);
+    return vips.Image.newFromMemory(bytes, width, bytes.length / stride, 4, vips.BandFormat.uchar);
+  });
+  return vips.Image.arrayjoin(strips, { across: 1 })
+    .crop(0, 0, width, height)
+    .copy({ interpretation: "srgb" });
+}
+
 const operations: CodecOperations = {
   readHeader(path): PhotoHeader {
     const image = load(path, "sequential");
@@ -59,10 +78,8 @@ const operations: CodecOperations = {
     return new Uint8Array(rgba.cast(isDeep(stream) ? "ushort" : "uchar").writeToMemory().buffer);
   },
 
-  encode({ bytes, shape: [width = 1, height = 1] }, format, quality): Uint8Array {
-    const image = vips.Image.newFromMemory(bytes, width, height, 4, vips.BandFormat.uchar).copy({
-      interpretation: "srgb",
-    });
+  encode(picture, format, quality): Uint8Array {
+    const image = imageOf(picture);
     const keep = "none";
     if (format === "jpeg") return image.flatten({ background: [255] }).jpegsaveBuffer({ Q: quality, keep });
     if (format === "gif") return image.gifsaveBuffer({ effort: 1, keep });

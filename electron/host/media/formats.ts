@@ -10,12 +10,12 @@ interface Format {
   /** One file holds all frames. */
   animated?: boolean;
   maxSide: number;
-  /** Set by the format, or by the memory that its encoder has. */
+  /** At 8 bits. Set by the format, by the memory that its encoder has, or by what the engine reads back. */
   maxPixelCount: number;
 }
 
 export const FORMATS: Record<FormatName, Format> = {
-  png: { label: "PNG", extensions: [".png"], maxSide: 2 ** 31 - 1, maxPixelCount: 2 ** 29 },
+  png: { label: "PNG", extensions: [".png"], maxSide: 2 ** 31 - 1, maxPixelCount: 500_000_000 },
   jpeg: { label: "JPEG", extensions: [".jpg", ".jpeg"], maxSide: 65_500, maxPixelCount: 16_384 ** 2 },
   webp: { label: "WebP", extensions: [".webp"], maxSide: 16_383, maxPixelCount: 8192 ** 2 },
   gif: { label: "GIF", extensions: [".gif"], animated: true, maxSide: 65_535, maxPixelCount: 8192 ** 2 },
@@ -36,8 +36,10 @@ export function formatOf(path: string): FormatName {
   });
 }
 
-export function checkSize(format: FormatName, size: Size): void {
-  const { label, maxSide, maxPixelCount } = FORMATS[format];
+export function checkSize(format: FormatName, size: Size, bitDepth = 8): void {
+  const { maxSide } = FORMATS[format];
+  const label = bitDepth === 16 ? `16-bit ${FORMATS[format].label}` : FORMATS[format].label;
+  const maxPixelCount = (FORMATS[format].maxPixelCount * 8) / bitDepth;
   const refuse = (limit: string): never =>
     fail("picture-too-large", `${formatSize(size)} is too large for ${label}: the limit is ${limit}.`, {
       hint: format === "png" ? "Choose a smaller size." : "Choose a smaller size, or PNG.",

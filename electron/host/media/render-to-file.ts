@@ -33,10 +33,10 @@ export async function renderToFile(
 ): Promise<{ files: string[] }> {
   const document = { ...project.document, ...options.size };
   const format = formatOf(path);
-  checkSize(format, document);
   if (options.bitDepth === 16 && format !== "png") {
     fail("bit-depth", `${FORMATS[format].label} holds 8 bits a channel. For 16, write a PNG.`);
   }
+  checkSize(format, document, options.bitDepth);
   const { frameCount, framesPerSecond } = document.timeline ?? DEFAULT_TIMELINE;
   const isSequence = FORMATS[format].animated || hasFramePlaceholder(path);
   const frames = options.frames ?? { first: 0, last: isSequence ? frameCount - 1 : 0 };

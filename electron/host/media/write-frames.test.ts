@@ -143,4 +143,5 @@ test("what cannot be written is refused before a frame is rendered", async () =>
   expect(onFrame).not.toHaveBeenCalled();
   expect(() => checkSize("webp", { width: 16_384, height: 2 })).toThrow(/16383 pixels a side/);
   expect(() => checkSize("png", { width: 16_384, height: 16_384 })).not.toThrow();
+  expect(() => checkSize("png", { width: 16_384, height: 16_384 }, 16)).toThrow(/250 megapixels/);
 });
