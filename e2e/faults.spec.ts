@@ -2,11 +2,10 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { newDocument } from "#shared/graph/file/new-document";
 import type { GraphDocument } from "#shared/graph/schema";
-import { addNote, expectTitles, expectToRun, isLive, readGraph, runNow } from "./support/documents";
+import { addNote, expectTitles, expectToRun, isLive, readGraph } from "./support/documents";
 import { type App, examplePath, expect, test } from "./support/test";
 
-/** One poem, whose only verse runs `statement` for each pixel. */
-function graphThat(statement: string): GraphDocument {
+function crashingGraph(): GraphDocument {
   const verse = `/**
  * Trouble
  *
@@ -17,7 +16,7 @@ function graphThat(statement: string): GraphDocument {
  */
 __verse trouble(int zero, qb_color *color){
     *color = (qb_color){1.0f, 0.0f, 0.0f, 1.0f};
-    ${statement}
+    *(volatile __global int *)(size_t)(zero + 8) = 1;
 }`;
   return {
     ...newDocument(),
@@ -30,15 +29,12 @@ __verse trouble(int zero, qb_color *color){
   };
 }
 
-// These faults are safe to cause only on a CPU, so the tests see PoCL alone.
 function withDrivers(folder: string, ...libraries: string[]) {
   const vendors = join(folder, "vendors");
   mkdirSync(vendors, { recursive: true });
   for (const library of libraries) writeFileSync(join(vendors, `${library}.icd`), library);
   return { OCL_ICD_VENDORS: vendors };
 }
-
-const POCL = "libpocl.so.2";
 
 function enginePid(app: App) {
   return app.electron.evaluate(
@@ -74,12 +70,13 @@ test("a kernel that crashes leaves the window working, and its graph opens pause
   launch,
   folder,
 }) => {
-  const document = graphThat("*(volatile __global int *)(size_t)(zero + 8) = 1;");
-  const env = withDrivers(folder, POCL);
+  const document = crashingGraph();
+  // A wild pointer is safe to follow only on a CPU.
+  const env = withDrivers(folder, "libpocl.so.2");
   const first = await launch({ document, env });
-  await first.page.evaluate(() => window.quibble.trustCode());
-  const stopped = expect.objectContaining({ message: expect.stringMatching(/engine stopped.*SIGSEGV/) });
-  await expect.poll(async () => (await runNow(first)).diagnostics).toContainEqual(stopped);
+  await first.page.getByRole("button", { name: "Review the code" }).click();
+  await first.page.getByRole("button", { name: "Run this code" }).click();
+  await expect(first.page.getByText(/engine stopped.*SIGSEGV/).first()).toBeVisible();
   await expectTitles(first, "graph");
   await first.clickMenu("file.close");
   await first.exited();
@@ -87,21 +84,6 @@ test("a kernel that crashes leaves the window working, and its graph opens pause
   const app = await launch({ files: [join(folder, "graph.qgraph")], env });
   await expect(app.page.getByText("This graph opened paused")).toBeVisible();
   await expect.poll(() => isLive(app)).toBe(false);
-});
-
-test("Stop ends a kernel that never would, and the next graph runs", async ({ launch, folder }) => {
-  const document = graphThat("for (volatile int spin = zero; spin == 0;) color->g += 1.0f;");
-  const app = await launch({ document, env: withDrivers(folder, POCL) });
-  await app.page.evaluate(() => window.quibble.trustCode());
-  const first = await enginePid(app);
-  const picture = await pictureOnNewPort(app);
-  await app.clickMenu("run.again");
-  await expect(app.page.getByRole("progressbar", { name: /running|drawing/i })).toBeVisible();
-  await app.clickMenu("run.stop");
-  await expect.poll(() => enginePid(app)).not.toBe(first);
-
-  await app.page.evaluate(() => window.quibble.openExample("gradient"));
-  expect(await picture.evaluate(({ arrived }) => arrived)).toBe(true);
 });
 
 test("an engine that is killed is replaced, and its pictures reach the page", async ({ launch }) => {

@@ -111,10 +111,12 @@ test("a saved group and a new scribble reach the page's library", async ({ launc
     return latest;
   });
   const library = join(folder, "config", "quibble", "scribbles");
-  writeFileSync(join(library, "mine.qbl"), "@verse idle() {}");
+  writeFileSync(join(library, "mine.qbl"), "__verse idle(){}");
   await expect.poll(() => seen.evaluate(({ paths }) => paths)).toEqual([join(library, "mine.qbl")]);
-  await page.evaluate(() =>
-    window.quibble.saveGroup("pair", { label: "Pair", inputs: [], outputs: [], nodes: {} }),
-  );
+  const groups = { pair: { label: "Pair", inputs: [], outputs: [], nodes: {} } };
+  await page.evaluate((document) => window.quibble.saveGroup(document, "pair"), {
+    ...graphWithNote(""),
+    groups,
+  });
   await expect.poll(() => seen.evaluate(({ paths }) => paths)).toContain(join(library, "pair.qgroup"));
 });

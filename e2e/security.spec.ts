@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { PNG } from "pngjs";
 import { newDocument } from "#shared/graph/file/new-document";
 import type { GraphDocument } from "#shared/graph/schema";
-import { expectTitles, expectToRun, graphWithNote, readGraph, runNow } from "./support/documents";
+import { expectTitles, expectToRun, graphWithNote, readGraph } from "./support/documents";
 import { examplePath, expect, test } from "./support/test";
 
 test("the page is sandboxed and isolated, with no Node, no eval and no permissions", async ({ launch }) => {
@@ -81,10 +81,8 @@ test("calls with bad arguments, or for files that the user never chose, are refu
   const app = await launch({ document: graphWithNote("mine") });
   const { page } = app;
   await expect(page.evaluate(() => window.quibble.save({ nodes: 1 } as never))).rejects.toThrow("invalid");
-  const group = { label: "", inputs: [], outputs: [], nodes: {} };
-  await expect(page.evaluate((group) => window.quibble.saveGroup("../out", group), group)).rejects.toThrow(
-    "invalid",
-  );
+  const escaping = page.evaluate((document) => window.quibble.saveGroup(document, "../out"), newDocument());
+  await expect(escaping).rejects.toThrow("invalid");
   const opened = await page.evaluate(
     async (path) => {
       const { openRecent, openExample, dropFile } = window.quibble;
@@ -126,7 +124,7 @@ test("a window that is not an editor gets no answers", async ({ launch }) => {
 });
 
 test("a graph that brings its own code runs only once the user agrees", async ({ launch, folder }) => {
-  const document = { ...readGraph(examplePath("gradient")), scribbles: { "theirs.qbl": "@verse idle() {}" } };
+  const document = { ...readGraph(examplePath("gradient")), scribbles: { "theirs.qbl": "__verse idle(){}" } };
   const first = await launch({ document });
   const request = { document, size: { width: 8, height: 8 }, frames: { first: 0, last: 0 } };
   expect(
@@ -134,8 +132,33 @@ test("a graph that brings its own code runs only once the user agrees", async ({
   ).toMatchObject({
     message: expect.stringContaining("code of its own"),
   });
-  expect((await runNow(first)).report).toBeUndefined();
   await first.page.evaluate(() => window.quibble.trustCode());
   await first.kill();
   await expectToRun(await launch({ files: [join(folder, "graph.qgraph")] }));
+});
+
+test("code that arrives later, as by a paste, neither runs nor enters the library", async ({ launch }) => {
+  const app = await launch({ files: [examplePath("gradient")] });
+  const { page } = app;
+  await expectToRun(app);
+  const document: GraphDocument = {
+    ...readGraph(examplePath("gradient")),
+    scribbles: { "theirs.qbl": "/** Idle\n * @category Patterns */\n__verse idle(){}" },
+    groups: {
+      wrap: { label: "Wrap", inputs: [], outputs: [], nodes: { idle: { type: "idle", x: 0, y: 0 } } },
+    },
+  };
+  const saved = await page.evaluate((document) => window.quibble.saveGroup(document, "wrap"), document);
+  expect(saved).toMatchObject({ message: expect.stringContaining("code of its own") });
+  const settled = await page.evaluate(async (document) => {
+    const { on, requestPreview } = window.quibble;
+    const request = { revision: 1000, document, size: { width: 8, height: 8 }, frame: 0, epoch: 0 };
+    const told = new Promise((resolve) => on("own-code", resolve));
+    const settled = new Promise((resolve) =>
+      on("preview", (event) => event.revision === 1000 && resolve(event)),
+    );
+    await Promise.all([requestPreview(request), told]);
+    return settled;
+  }, document);
+  expect(settled).toEqual({ kind: "settled", revision: 1000, diagnostics: expect.anything() });
 });

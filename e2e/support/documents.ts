@@ -41,7 +41,7 @@ export function isLive(app: App) {
 }
 
 /** Asks for a run from the menu, and returns how it ended. */
-export async function runNow(app: App) {
+async function runNow(app: App) {
   const waiting = await app.page.evaluateHandle(() => ({
     settled: new Promise<PreviewEvent & { kind: "settled" }>((resolve) => {
       window.quibble.on("preview", (event) => event.kind === "settled" && resolve(event));

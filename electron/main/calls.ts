@@ -1,15 +1,10 @@
-import { join } from "node:path";
 import { app, clipboard, ipcMain, shell } from "electron";
 import type { z } from "zod";
-import { printJson } from "#shared/graph/file/print-document";
-import { type Group, groupSchema } from "#shared/graph/schema";
-import { GROUP_EXTENSION } from "#shared/library/library";
 import { type BridgeCalls, CALL_CHANNEL, type StartState } from "#shared/protocol/bridge";
 import { callSchemas } from "#shared/protocol/bridge-messages";
 import { fail } from "#shared/protocol/diagnostic-error";
 import { listExamples } from "../host/documents/examples";
 import { emptySource } from "../host/documents/sources";
-import { writeTextFile } from "../host/media/code-files";
 import { userScribbleDirectory } from "../host/paths";
 import * as documents from "./document-actions";
 import type { Editor } from "./editor";
@@ -41,13 +36,6 @@ function startState(editor: Editor): StartState {
     platform: process.platform === "darwin" ? "mac" : process.platform === "win32" ? "windows" : "linux",
     version: app.getVersion(),
   };
-}
-
-async function saveGroup({ dialogs, services }: Editor, type: string, group: Group): Promise<void> {
-  const path = join(userScribbleDirectory(), type + GROUP_EXTENSION);
-  await dialogs.confirmReplacing([path]);
-  await writeTextFile(path, printJson(groupSchema, group));
-  services.scribbles.refresh();
 }
 
 function handlersFor(editor: Editor, exports: Exports, editors: Editors, menu: AppMenu): Handlers {
@@ -92,7 +80,8 @@ function handlersFor(editor: Editor, exports: Exports, editors: Editors, menu: A
       editor.current.update(document);
       return outcomeOf(() => documents.saveAs(editor));
     },
-    trustCode: () => editor.current.trust().catch(({ message }: Error) => editor.report(message)),
+    trustCode: () =>
+      services.trustedCode.add(editor.current.document).catch(({ message }: Error) => editor.report(message)),
 
     chooseFile: (kind) => outcomeOf(async () => ({ path: await documents.chooseDataFile(editor, kind) })),
     dropFile: (path, prefer) =>
@@ -113,7 +102,7 @@ function handlersFor(editor: Editor, exports: Exports, editors: Editors, menu: A
     cancelExport: () => exports.cancel(),
     showExport: () => exports.showLast(),
 
-    saveGroup: (type, group) => outcomeOf(() => saveGroup(editor, type, group)),
+    saveGroup: (document, type) => outcomeOf(() => documents.saveGroup(editor, document, type)),
     showLibraryFolder: () => void shell.openPath(userScribbleDirectory()),
     readClipboard: () => clipboard.readText(),
     writeClipboard: (text) => clipboard.writeText(text),

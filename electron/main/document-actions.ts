@@ -1,5 +1,7 @@
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import type { FileFilter } from "electron";
+import { groupFiles } from "#shared/graph/edits/group-file";
+import type { GraphDocument } from "#shared/graph/schema";
 import type { DroppedFile, FileKind } from "#shared/protocol/bridge";
 import { fail } from "#shared/protocol/diagnostic-error";
 import { listExamples } from "../host/documents/examples";
@@ -9,7 +11,9 @@ import {
   sourceFromFile,
   sourceFromText,
 } from "../host/documents/sources";
+import { writeTextFile } from "../host/media/code-files";
 import { readEmbeddedGraph } from "../host/media/png-graph";
+import { userScribbleDirectory } from "../host/paths";
 import { hasExtension } from "./dialogs";
 import type { Editor } from "./editor";
 import type { Services } from "./services";
@@ -37,10 +41,13 @@ export async function readSource(services: Services, path: string): Promise<Docu
   return sourceFromText(text, path, library);
 }
 
-export function readExample(services: Services, name: string): Promise<DocumentSource> {
+export async function readExample(services: Services, name: string): Promise<DocumentSource> {
   const example = listExamples().find((each) => each.name === name);
   if (!example) fail("unknown-example", `There is no example named "${name}".`);
-  return sourceFromExample(example, services.scribbles.library);
+  const source = await sourceFromExample(example, services.scribbles.library);
+  // The trust holds for this launch even if it cannot be written.
+  await services.trustedCode.add(source.document).catch(() => {});
+  return source;
 }
 
 export async function saveAs({ current, dialogs, services }: Editor): Promise<void> {
@@ -107,4 +114,18 @@ export async function kindOfDropped(path: string, prefer: "open" | "data"): Prom
     "unknown-file",
     `${basename(path)} is not a graph (.qgraph), a photo (PNG, JPEG, WebP, TIFF) or a table (CSV, TSV).`,
   );
+}
+
+/** Writes a group, and the scribbles that it needs, into the user's library. */
+export async function saveGroup(editor: Editor, document: GraphDocument, type: string): Promise<void> {
+  const { scribbles } = editor.services;
+  const saved = groupFiles({ library: scribbles.library, document }, type);
+  if (!saved.ok) fail("group-not-saved", saved.reason);
+  if (saved.files.length > 1) editor.refuseUntrusted(document);
+  const files = saved.files
+    .map(({ name, text }) => ({ path: join(userScribbleDirectory(), name), text }))
+    .filter(({ path, text }) => !scribbles.files.some((file) => file.path === path && file.text === text));
+  await editor.dialogs.confirmReplacing(files.map(({ path }) => path));
+  for (const { path, text } of files) await writeTextFile(path, text);
+  scribbles.refresh();
 }

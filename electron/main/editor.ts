@@ -7,6 +7,7 @@ import {
   EVENT_CHANNEL,
   type OpenedDocument,
 } from "#shared/protocol/bridge";
+import { fail } from "#shared/protocol/diagnostic-error";
 import type { PreviewRequest } from "#shared/protocol/preview";
 import { CrashGuard } from "../host/documents/crash-guard";
 import { OpenDocument } from "../host/documents/open-document";
@@ -87,9 +88,10 @@ export class Editor {
     this.page = "started";
     this.documentNumber = 0;
     this.process.connectViewer();
-    const { startsPaused } = this;
+    const opened = this.opened();
+    if (this.startsPaused) opened.paused ??= "crashed";
     this.startsPaused = false;
-    return { ...this.opened(), ...(startsPaused && !this.current.untrusted && { paused: "crashed" }) };
+    return opened;
   }
 
   async replaceDocument(source: DocumentSource): Promise<void> {
@@ -116,7 +118,16 @@ export class Editor {
     this.page = "drawn";
     for (const problem of this.waitingProblems.splice(0)) this.report(problem);
     const { document, ...where } = this.projectOf(request.document);
-    this.preview.request({ ...request, document, paused: request.paused || this.current.untrusted }, where);
+    const untrusted = !this.services.trustedCode.covers(document);
+    if (untrusted && !request.paused) this.send("own-code", undefined);
+    this.preview.request({ ...request, document, paused: request.paused || untrusted }, where);
+  }
+
+  /** For whatever would run the document's scribbles, or put them where they run unasked. */
+  refuseUntrusted(document: GraphDocument): void {
+    if (!this.services.trustedCode.covers(document)) {
+      fail("untrusted-code", "This graph brings code of its own. Look at it and agree to run it first.");
+    }
   }
 
   focus(): void {
@@ -125,12 +136,11 @@ export class Editor {
   }
 
   private adopt(source: DocumentSource, recoveryId?: string): OpenDocument {
-    const { recovery, trustedCode, scribbles, chosenFiles } = this.services;
+    const { recovery, scribbles, chosenFiles } = this.services;
     chosenFiles.addAllIn(source.document, scribbles.library);
     if (source.file) this.dialogs.startBeside(source.file.path);
     const home = {
       recovery,
-      trustedCode,
       library: () => scribbles.library,
       onStatus: () => this.showStatus(),
       onProblem: (message: string) => this.report(message),
@@ -139,7 +149,8 @@ export class Editor {
   }
 
   private opened(): OpenedDocument {
-    const { document, status, source, untrusted, key } = this.current;
+    const { document, status, source, key } = this.current;
+    const untrusted = !this.services.trustedCode.covers(document);
     const crashed = this.crashGuard.crashedLastTime(key) ? "crashed" : undefined;
     const recovered = status.edited && (source.recovered ?? false);
     return {

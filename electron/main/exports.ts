@@ -55,7 +55,7 @@ export class Exports {
   }
 
   async picture({ document, ...options }: RenderRequest): Promise<Picture> {
-    this.refuseUntrusted();
+    this.editor.refuseUntrusted(document);
     for await (const frame of renderFrames(this.editor.engine, this.editor.projectOf(document), options)) {
       return pictureOf(frame);
     }
@@ -79,7 +79,7 @@ export class Exports {
   }
 
   async pictures({ document, format, ...options }: PictureExport): Promise<string> {
-    this.refuseUntrusted();
+    this.editor.refuseUntrusted(document);
     const path = await this.chooseDestination("Export", format);
     const { first, last } = options.frames;
     if (format !== "gif" && last > first) {
@@ -98,7 +98,7 @@ export class Exports {
   }
 
   async beginVideo({ document, format, ...options }: VideoExport): Promise<void> {
-    this.refuseUntrusted();
+    this.editor.refuseUntrusted(document);
     const path = await this.chooseDestination("Export video", format);
     const frames = renderFrames(this.editor.engine, this.editor.projectOf(document), {
       ...options,
@@ -174,12 +174,6 @@ export class Exports {
       signal: this.controller.signal,
       onProgress: (fraction) => this.editor.send("export-progress", fraction),
     };
-  }
-
-  private refuseUntrusted(): void {
-    if (this.editor.current.untrusted) {
-      fail("untrusted-code", "This graph brings code of its own. Look at it and agree to run it first.");
-    }
   }
 
   private chooseDestination(title: string, format: keyof typeof FILTERS): Promise<string> {

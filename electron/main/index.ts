@@ -1,4 +1,5 @@
-import { join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
 import { app, Menu } from "electron";
 import { z } from "zod";
 import { stateDirectory } from "../host/paths";
@@ -12,6 +13,11 @@ import { Services } from "./services";
 function filesOnCommandLine(): string[] {
   const names = process.argv.slice(1).filter((argument) => !argument.startsWith("-"));
   return names.slice(process.defaultApp ? 1 : 0).map((name) => resolve(name));
+}
+
+/** conda-forge's Electron has none, and would start three GPU processes to find that out. */
+function lacksGraphicsLibraries(): boolean {
+  return process.platform === "linux" && !existsSync(join(dirname(process.execPath), "libGLESv2.so"));
 }
 
 async function start(files: string[]): Promise<Editors> {
@@ -39,6 +45,7 @@ const files = filesOnCommandLine();
 if (app.requestSingleInstanceLock({ files })) {
   Menu.setApplicationMenu(null);
   secureApp();
+  if (lacksGraphicsLibraries()) app.disableHardwareAcceleration();
   // The last window's closing ends the app itself, once its files are written.
   app.on("window-all-closed", () => {});
 

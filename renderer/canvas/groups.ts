@@ -1,5 +1,4 @@
 import { toast } from "sonner";
-import { groupFiles } from "#shared/graph/edits/group-file";
 import { attempt } from "../files/outcome";
 import { setPath, useScope } from "../state/scope";
 import type { NodeView } from "./scene/scene";
@@ -20,14 +19,7 @@ export function leaveGroups(depth: number): void {
 }
 
 export async function saveGroup({ node, definition }: NodeView): Promise<void> {
-  const saved = groupFiles(useScope.getState().target, node.type);
-  if (!saved.ok || saved.files.length > 1) {
-    toast.warning(
-      saved.ok ? "This group uses the graph's own scribbles, so it cannot be saved by itself." : saved.reason,
-    );
-    return;
-  }
-  const call = window.quibble.saveGroup(node.type, JSON.parse(saved.files[0]?.text ?? ""));
+  const call = window.quibble.saveGroup(useScope.getState().target.document, node.type);
   if (await attempt("Could not save the group", call))
     toast.success(`${definition?.label} is now in your library.`);
 }

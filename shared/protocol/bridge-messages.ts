@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { DOCUMENT_LIMITS } from "../graph/file/limits";
-import { documentSchema, groupSchema } from "../graph/schema";
+import { documentSchema } from "../graph/schema";
 import { previewRequestSchema } from "./preview";
 
 export const settingsSchema = z.object({
@@ -79,7 +79,7 @@ export const callSchemas = {
   finishVideo: nothing,
   cancelExport: nothing,
   showExport: nothing,
-  saveGroup: z.tuple([z.string().regex(/^\w[\w.-]{0,99}$/), groupSchema]),
+  saveGroup: z.tuple([documentSchema, z.string().regex(/^\w[\w.-]{0,99}$/)]),
   showLibraryFolder: nothing,
   readClipboard: nothing,
   writeClipboard: z.tuple([z.string()]),

@@ -1,4 +1,4 @@
-import type { GraphDocument, Group } from "../graph/schema";
+import type { GraphDocument } from "../graph/schema";
 import type { LibraryFile } from "../library/types";
 import type { Diagnostic } from "../scribble/types";
 import type {
@@ -162,8 +162,8 @@ export interface BridgeCalls {
   /** Shows the last export in the system's file manager. */
   showExport(): Promise<void>;
 
-  /** Writes `type.qgroup` in the user's scribble folder, asking before it replaces one. */
-  saveGroup(type: string, group: Group): Promise<Outcome>;
+  /** Writes one of the document's groups into the user's scribble folder, asking before it replaces a file. */
+  saveGroup(document: GraphDocument, type: string): Promise<Outcome>;
   showLibraryFolder(): Promise<void>;
   readClipboard(): Promise<string>;
   writeClipboard(text: string): Promise<void>;
@@ -176,6 +176,8 @@ export interface BridgeEvents {
   "document-opened": OpenedDocument;
   "document-status": DocumentStatus;
   preview: PreviewEvent;
+  /** A request was treated as paused: it holds scribbles, pasted ones perhaps, that wait for `trustCode`. */
+  "own-code": undefined;
   /** From 0 to 1. */
   "export-progress": number;
   "library-changed": LibraryFile[];

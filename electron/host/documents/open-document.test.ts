@@ -9,7 +9,6 @@ import { OpenDocument, SNAPSHOT_INTERVAL_MS } from "./open-document";
 import { MAX_EARLIER_COPIES, Recovery } from "./recovery";
 import { emptySource, sourceFromCopy, sourceFromFile } from "./sources";
 import { temporaryFolder, withoutRoot } from "./testing/folder";
-import { TrustedCode } from "./trusted-code";
 
 const library = readLibrary([]);
 const titled = (title: string): GraphDocument => ({ ...newDocument(), title });
@@ -17,17 +16,16 @@ const titled = (title: string): GraphDocument => ({ ...newDocument(), title });
 function homeIn(state: string) {
   return {
     recovery: new Recovery(state, () => {}),
-    trustedCode: new TrustedCode(join(state, "trusted.json")),
     library: () => library,
     onStatus: vi.fn(),
     onProblem: vi.fn(),
   };
 }
 
-async function opened(document = titled("saved")) {
+async function opened() {
   const [folder, state] = [temporaryFolder(), temporaryFolder()];
   const path = join(folder, "rings.qgraph");
-  writeFileSync(path, printDocument(document));
+  writeFileSync(path, printDocument(titled("saved")));
   const home = homeIn(state);
   const open = new OpenDocument(await sourceFromFile(path, library), home);
   onTestFinished(() => open.close());
@@ -143,7 +141,7 @@ test("snapshots and discarded work become earlier copies, newest first", async (
 test("only so many earlier copies are kept, whatever their names hold", async () => {
   const { recovery } = homeIn(temporaryFolder());
   for (let count = 0; count < MAX_EARLIER_COPIES + 3; count++) {
-    await recovery.keep({ name: "../a.b/🌀", text: "", untrusted: false });
+    await recovery.keep({ name: "../a.b/🌀", text: "" });
   }
   expect(recovery.earlier().map(({ name }) => name)).toEqual(Array(MAX_EARLIER_COPIES).fill("../a.b/🌀"));
 });
@@ -156,23 +154,6 @@ test("a recovery folder that cannot be written is reported once", async () => {
     await open.flush();
   }
   expect(home.onProblem.mock.calls).toEqual([[expect.stringContaining("No recovery copy")]]);
-});
-
-test("code from elsewhere is untrusted until the user agrees, even after a save or a crash", async () => {
-  const document = { ...newDocument(), scribbles: { "mine.qbl": "@verse idle() {}" } };
-  const { open, path, state } = await opened(document);
-  const reopened = async () =>
-    new OpenDocument({ ...(await sourceFromFile(path, library)), file: undefined }, homeIn(state));
-  await open.save(path);
-  open.update({ ...document, title: "edited" });
-  await open.flush();
-  expect([open.untrusted, (await reopened()).untrusted, restored(state)[0]?.untrusted]).toEqual([
-    true,
-    true,
-    true,
-  ]);
-  await open.trust();
-  expect((await reopened()).untrusted).toBe(false);
 });
 
 test("what is not a readable document is refused with the reason", async () => {

@@ -12,7 +12,6 @@ import { hashOf } from "./hash";
 import type { Recovery, RecoveryCopy } from "./recovery";
 import { type DocumentSource, readDocumentText } from "./sources";
 import type { StateFile } from "./state-file";
-import type { TrustedCode } from "./trusted-code";
 
 export const SNAPSHOT_INTERVAL_MS = 5 * 60_000;
 /** Polling also sees files on network drives, behind links, and replaced by renaming. */
@@ -23,7 +22,6 @@ type DiskState = "same" | "changed" | "missing";
 
 export interface DocumentHome {
   recovery: Recovery;
-  trustedCode: TrustedCode;
   library(): Library;
   onStatus(status: DocumentStatus): void;
   onProblem(message: string): void;
@@ -32,8 +30,6 @@ export interface DocumentHome {
 /** A window's document: what is unsaved, its recovery copy, and its file on disk. */
 export class OpenDocument {
   document: GraphDocument;
-  /** It brings scribbles that must not run yet. */
-  untrusted: boolean;
   private name: string;
   private file: DocumentSource["file"];
   private text: string;
@@ -57,7 +53,6 @@ export class OpenDocument {
     this.name = source.name;
     this.text = printDocument(source.document);
     this.savedText = source.recovered ? undefined : this.text;
-    this.untrusted = !source.trusted && !home.trustedCode.covers(source.document);
     this.copy = home.recovery.slot(id);
     this.setFile(source.file);
     if (source.recovered) {
@@ -103,8 +98,6 @@ export class OpenDocument {
       this.disk = "same";
       this.writeCopy();
       await this.copy.settled();
-      // At worst the user is asked about their own code when they next open it.
-      if (!this.untrusted) await this.home.trustedCode.add(document).catch(() => {});
       this.home.onStatus(this.status);
     });
   }
@@ -119,12 +112,6 @@ export class OpenDocument {
       this.writeCopy();
       this.home.onStatus(this.status);
     });
-  }
-
-  async trust(): Promise<void> {
-    this.untrusted = false;
-    this.writeCopy();
-    await this.home.trustedCode.add(this.document);
   }
 
   /** Unsaved work moves among the earlier copies. Failing that, the next launch restores it. */
@@ -158,7 +145,7 @@ export class OpenDocument {
   }
 
   private asCopy(): RecoveryCopy {
-    return { name: this.name, file: this.file, text: this.text, untrusted: this.untrusted };
+    return { name: this.name, file: this.file, text: this.text };
   }
 
   private writeCopy(): void {

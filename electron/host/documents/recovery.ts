@@ -13,8 +13,6 @@ const copySchema = z.object({
   file: z.object({ path: z.string(), hash: z.string() }).optional(),
   /** The document as `.qgraph` text, with its files named in full. */
   text: z.string(),
-  /** It brings scribbles that the user had not agreed to run. */
-  untrusted: z.boolean(),
 });
 
 export type RecoveryCopy = z.infer<typeof copySchema>;

@@ -24,8 +24,6 @@ export interface DocumentSource {
   copiedFrom?: string;
   /** It holds unsaved work. */
   recovered?: boolean;
-  /** Its scribbles are ours or the user's own. */
-  trusted?: boolean;
 }
 
 /** Rejects with a `DiagnosticError`. */
@@ -65,13 +63,13 @@ export async function sourceFromFile(path: string, library: Library): Promise<Do
 }
 
 export async function sourceFromExample({ path, title }: Example, library: Library): Promise<DocumentSource> {
-  return { ...sourceFromText(await readDocumentText(path), path, library), name: title, trusted: true };
+  return { ...sourceFromText(await readDocumentText(path), path, library), name: title };
 }
 
 export function sourceFromCopy(copy: RecoveryCopy | undefined): DocumentSource {
   if (!copy) fail("damaged-copy", "This recovery copy cannot be read.");
-  const { name, file, text, untrusted } = copy;
-  return { ...parseOrFail(text, name), name, file, recovered: true, trusted: !untrusted };
+  const { name, file, text } = copy;
+  return { ...parseOrFail(text, name), name, file, recovered: true };
 }
 
 export function emptySource(): DocumentSource {

@@ -7,7 +7,7 @@ function hashesOf(document: GraphDocument): string[] {
   return Object.values(document.scribbles ?? {}).map(hashOf);
 }
 
-/** The scribbles that the user wrote or agreed to run. On a CPU device they are native code. */
+/** The scribbles that the user agreed to run, and those of our examples. On a CPU device they are native code. */
 export class TrustedCode {
   private readonly file: StateFile<string[]>;
 
