@@ -1,6 +1,6 @@
-import { PICTURE } from "#";
 import { boundsOf, type Rectangle } from "#shared/graph/edits/layout";
 import type { SocketRef } from "#shared/graph/schema";
+import { PICTURE_KEY } from "#shared/library/scribble-node";
 import { apply, type Edit } from "../state/document";
 import { setProbe } from "../state/probe";
 import { nodePath } from "../state/scope";
@@ -66,7 +66,7 @@ export function probe(output: SocketRef | undefined): void {
 export function mainOutput({ id, node, definition, ports }: NodeView): SocketRef | undefined {
   if (node.type === "@control") return undefined;
   const isBlank = (key: string): boolean =>
-    key === PICTURE && Boolean(definition?.distorts) && !node.wires?.[PICTURE];
+    key === PICTURE_KEY && Boolean(definition?.distorts) && !node.wires?.[PICTURE_KEY];
   const outputs = ports.filter(
     ({ side, socket }) => side === "output" && !socket.inner && !isBlank(socket.key),
   );
