@@ -51,8 +51,8 @@ function currentWish(): Wish | undefined {
   const document = currentDocument();
   const traits = currentTraits();
   const { frame, epoch } = usePlayback.getState();
-  // A new size would start a simulation again, so it keeps the one it began with.
-  const keptSize = traits.simulation && frame > 0 && lastWish?.epoch === epoch ? lastWish.size : undefined;
+  const keptSize =
+    traits.stateOnCanvas && lastWish?.epoch === epoch && lastWish.frame > 0 ? lastWish.size : undefined;
   return {
     document,
     size: keptSize ?? previewSize(document, room, zoomedIn),

@@ -97,6 +97,10 @@ export function registerWindowCommands(): void {
     "help.tour": () => useLayout.setState({ touring: true, playView: false, paletteOpen: true }),
     "help.shortcuts": dialog({ kind: "shortcuts" }),
   });
-  // The Play view is for the picture itself.
-  useLayout.subscribe((now, before) => now.playView && !before.playView && setProbe(undefined));
+  // The Play view is for the picture itself, and at a size that such a simulation can take only by starting again.
+  useLayout.subscribe((now, before) => {
+    if (!now.playView || before.playView) return;
+    setProbe(undefined);
+    if (currentTraits().stateOnCanvas) rewind();
+  });
 }
