@@ -40,6 +40,7 @@ export function reportEdits(): void {
     if (opening !== before.opening) reported = document;
     if (history.mark || document === reported) return;
     reported = document;
-    void window.quibble.updateDocument(document);
+    // After the preview request, which the user is waiting for.
+    queueMicrotask(() => void window.quibble.updateDocument(document));
   });
 }

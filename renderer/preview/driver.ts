@@ -6,11 +6,12 @@ import type { RunProgress, ViewerMessage } from "#shared/protocol/engine";
 import { type PreviewEvent, VIEW_OUTPUT } from "#shared/protocol/preview";
 import { chosenDeviceId, useDevices } from "../state/devices";
 import { setDiagnostics } from "../state/diagnostics";
-import { currentDocument, useDocument } from "../state/document";
+import { currentDocument } from "../state/document";
 import { useLibrary } from "../state/library";
 import { usePlayback } from "../state/playback";
 import { useProbe } from "../state/probe";
 import { setReport, useProfile } from "../state/profile";
+import { useScope } from "../state/scope";
 import { useSettings } from "../state/settings";
 import { Scheduler, type Sent, type Wish } from "./scheduler";
 import { previewSize, scaleSize } from "./sizes";
@@ -173,7 +174,8 @@ export function startPreview(): void {
     }
   });
   window.quibble.on("preview", onEvent);
-  for (const store of [useDocument, useDevices, usePlayback, useProbe, useSettings, useViewport]) {
+  // The scope is the first store that an edit sets. Hearing of it before React does lets the device work while React draws.
+  for (const store of [useScope, useDevices, usePlayback, useProbe, useSettings, useViewport]) {
     store.subscribe(queueUpdate);
   }
   useRun.subscribe((now, before) => now.live !== before.live && queueUpdate());

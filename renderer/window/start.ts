@@ -3,6 +3,7 @@ import { serveNativeMenus } from "../commands/native-menus";
 import { listenForShortcuts } from "../commands/shortcuts";
 import { reportEdits, showDocument } from "../files/documents";
 import { startPreview } from "../preview/driver";
+import { restoreRoom } from "../preview/remembered-room";
 import { refreshDevices } from "../state/devices";
 import { setLibraryFiles } from "../state/document";
 import { restoreLayout, useLayout } from "../state/layout";
@@ -33,11 +34,12 @@ export async function start(): Promise<void> {
   listenForShortcuts();
   serveNativeMenus();
 
-  const { opened, libraryFiles, settings, examples, recentFiles } = await quibble.start();
   void refreshDevices();
+  const { opened, libraryFiles, settings, examples, recentFiles } = await quibble.start();
   useSettings.setState(settings);
   followTheme();
   restoreLayout();
+  restoreRoom();
   useLayout.setState({ touring: settings.firstRun });
   useSession.setState({ examples, recentFiles });
   setLibraryFiles(libraryFiles);
