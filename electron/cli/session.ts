@@ -22,7 +22,9 @@ export async function withEngine(
   work: (session: Session) => Promise<void>,
 ): Promise<void> {
   const entry = fileURLToPath(new URL("engine.js", import.meta.url));
-  const engine = createEngine({ spawn: nodeProcess(entry), cacheDirectory: cacheDirectory() });
+  // Node reads these certificates as it starts, which is slow, and the engine has no use for them.
+  const environment = { NODE_EXTRA_CA_CERTS: undefined };
+  const engine = createEngine({ spawn: nodeProcess(entry), cacheDirectory: cacheDirectory(), environment });
   const controller = new AbortController();
   const { signal } = controller;
   // Ending the process is the one way to stop a kernel, a build or a driver that hangs while listing.
