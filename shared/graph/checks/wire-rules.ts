@@ -164,6 +164,10 @@ function kernelFault(ends: Ends): Fault | undefined {
 function typeFault(ends: Ends): Fault | undefined {
   const { output, input } = ends;
   if (canConvert(output.type, input.type)) return undefined;
+  if (input.generic && nodeOf(ends.scope, ends.to.node).type === "@feedback" && input.key === "next") {
+    const message = `${target(ends)} takes what "Start" has, ${TYPE_PHRASES[input.type]}. Wire ${TYPE_PHRASES[output.type]} into "Start" first.`;
+    return { code: "type-mismatch", message };
+  }
   const takes =
     input.generic && !isValueType(output.type) ? "a number, a point or a colour" : TYPE_PHRASES[input.type];
   const isNarrowing = isValueType(output.type) && ["number", "integer"].includes(input.type);

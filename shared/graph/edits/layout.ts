@@ -122,7 +122,8 @@ export const layoutOf = remember((scope: Scope): ReadonlyMap<string, Box> => {
     const own = fitted.get(id) ?? fit(scope, id, fitted);
     const base = originIn(frame, node.slot);
     const origin = { x: base.x + node.x, y: base.y + node.y };
-    const box = { ...own, x: origin.x + own.x, y: origin.y + own.y, origin, hidden };
+    const { width, height, slots, rows } = own;
+    const box = { x: origin.x + own.x, y: origin.y + own.y, width, height, slots, rows, origin, hidden };
     boxes.set(id, box);
     for (const child of childrenOf(scope, id)) place(child, box, hidden || Boolean(node.collapsed));
   };

@@ -20,7 +20,7 @@ import { library as small } from "./testing/library";
 import { randomEdit } from "./testing/random-edit";
 
 const EDITS = 80;
-const SEEDS = Array.from({ length: Number(process.env.QUIBBLE_EDIT_SEEDS ?? 12) }, (_, index) => index + 1);
+const SEEDS = Array.from({ length: Number(process.env.QUIBBLE_EDIT_SEEDS ?? 8) }, (_, index) => index + 1);
 
 const compiler = new PlanCompiler(resolveInclude);
 

@@ -62,7 +62,8 @@ function adaptSocket(draft: Draft, problem: Problem): boolean {
 /** Mends what the edit has broken so far, or refuses it. In a circle, the wires of `suspects` are blamed first. */
 export function settle(draft: Draft, policy: Policy, suspects: Iterable<string> = []): void {
   draft.isStructural = true;
-  const splits = policy === "split" || policy === "mend";
+  // Among frames that are already wrongly nested a split may not help, so their number is bounded.
+  let splitsLeft = policy === "split" || policy === "mend" ? Object.keys(draft.nodes).length : 0;
   const giveUp = (wire: Wire | undefined, why: string): void => {
     if (!wire || policy === "strict" || policy === "split") refuse(why);
     cutWire(draft, wire, why);
@@ -75,6 +76,7 @@ export function settle(draft: Draft, policy: Policy, suspects: Iterable<string> 
     const problems = draft.newProblems.filter(({ code }) => !TOLERATED.includes(code));
     const [first] = problems;
     if (!first) return;
+    const splits = splitsLeft > 0;
     const misplaced = problems.filter(({ code }) => code === "misplaced-node");
     const broken = problems.filter(({ code }) => code !== "cycle" && !(splits && code === "needs-split"));
     if (misplaced.length > 0) {
@@ -84,6 +86,7 @@ export function settle(draft: Draft, policy: Policy, suspects: Iterable<string> 
       for (const problem of broken) giveUp(wireAt(draft, problem), problem.message);
     } else if (first.code === "needs-split") {
       const wire = wireAt(draft, first) as Wire;
+      splitsLeft--;
       if (!splitAtWire(draft, wire)) giveUp(wire, cycleFault(draft.scope, wire).message);
     } else {
       const isNew = new Set(problems.map(({ node, socket }) => `${node}/${socket}`));
@@ -91,6 +94,7 @@ export function settle(draft: Draft, policy: Policy, suspects: Iterable<string> 
         .flat()
         .flatMap(({ wire }) => (wire && isNew.has(`${wire.to.node}/${wire.to.socket}`) ? wire : []))
         .sort((a, b) => blame(b) - blame(a));
+      splitsLeft--;
       const culprit = splits ? splitCycle(draft, wires) : wires[0];
       if (culprit) giveUp(culprit, cycleFault(draft.scope, culprit).message);
     }

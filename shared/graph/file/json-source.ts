@@ -1,5 +1,5 @@
 import { findNodeAtLocation, type Node, parse, parseTree, printParseErrorCode, visit } from "jsonc-parser";
-import type { z } from "zod";
+import { z } from "zod";
 import { DiagnosticError, fail } from "../../protocol/diagnostic-error";
 import { lineText, locate } from "../../scribble/source";
 import type { Diagnostic, SourceFile } from "../../scribble/types";
@@ -26,7 +26,12 @@ const SYNTAX_MESSAGES: Record<string, string> = {
 };
 
 function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null;
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function explain({ code, message }: z.core.$ZodIssue): string {
+  if (code === "invalid_union") return "must be a number, true or false, text, or a list of numbers";
+  return message.replace(/^(Invalid \w+|Too \w+):/, "is wrong:");
 }
 
 /** JSON text whose problems are reported with their line and column. Refusals are `DiagnosticError`s. */
@@ -62,57 +67,71 @@ export class JsonSource {
 
   /** `data` is this source's value, perhaps migrated. Fields that the schema lacks get a warning. */
   validate<Schema extends z.ZodType>(schema: Schema, data: unknown): z.infer<Schema> {
-    const result = schema.safeParse(data);
-    if (result.success) {
-      this.warnOfUnknownFields(data, result.data, []);
-      return result.data;
-    }
-    throw new DiagnosticError(result.error.issues.slice(0, MAX_REPORTS).map((issue) => this.explain(issue)));
+    const errors: Diagnostic[] = [];
+    this.screen(schema, data, [], errors);
+    if (errors.length > 0) throw new DiagnosticError(errors);
+    return schema.parse(data);
   }
 
-  private explain(issue: z.core.$ZodIssue): Diagnostic {
-    const path = issue.path as JsonPath;
-    const { message } = issue.code === "invalid_key" ? (issue.issues[0] ?? issue) : issue;
-    const problem = message.endsWith("received undefined")
-      ? "is missing"
-      : issue.code === "invalid_union"
-        ? "must be a number, true or false, text, or a list of numbers"
-        : message.replace(/^(Invalid \w+|Too \w+):/, "is wrong:");
-    return {
-      severity: "error",
-      code: "invalid-field",
-      message: `"${path.join(".").slice(0, 200)}" ${problem}.`,
-      ...this.placeOf(path),
-    };
-  }
-
-  private warnOfUnknownFields(read: unknown, kept: unknown, path: JsonPath): void {
-    if (!isObject(read) || !isObject(kept)) return;
-    for (const [name, value] of Object.entries(read)) {
-      const inner = [...path, Array.isArray(read) ? Number(name) : name];
-      if (Object.hasOwn(kept, name)) this.warnOfUnknownFields(value, kept[name], inner);
-      else this.warn(inner, "unknown-field", `"${name}" is not part of the format, and will not be saved.`);
+  /** Goes field by field, since zod would gather every mistake of a large file before it gave the first. */
+  private screen(declared: z.ZodType, value: unknown, path: JsonPath, errors: Diagnostic[]): void {
+    if (errors.length >= MAX_REPORTS || (value === undefined && declared instanceof z.ZodOptional)) return;
+    const schema = declared instanceof z.ZodOptional ? (declared.unwrap() as z.ZodType) : declared;
+    const into = (inner: z.core.$ZodType, part: unknown, step: string | number): void =>
+      this.screen(inner as z.ZodType, part, [...path, step], errors);
+    if (schema instanceof z.ZodArray && Array.isArray(value)) {
+      for (const [index, item] of value.entries()) into(schema.element, item, index);
+    } else if (schema instanceof z.ZodRecord && isObject(value)) {
+      for (const [name, entry] of Object.entries(value)) {
+        into(schema.keyType, name, name);
+        into(schema.valueType, entry, name);
+      }
+    } else if (schema instanceof z.ZodObject && isObject(value)) {
+      for (const [name, inner] of Object.entries(schema.shape)) into(inner, value[name], name);
+      for (const name of Object.keys(value).filter((key) => !Object.hasOwn(schema.shape, key))) {
+        this.warn(
+          [...path, name],
+          "unknown-field",
+          `"${name}" is not part of the format, and will not be saved.`,
+        );
+      }
+    } else {
+      const [issue] = schema.safeParse(value).error?.issues ?? [];
+      if (!issue) return;
+      const message = `"${path.join(".").slice(0, 200)}" ${value === undefined ? "is missing" : explain(issue)}.`;
+      errors.push({ severity: "error", code: "invalid-field", message, ...this.placeOf(path) });
     }
   }
 
   private checkSyntax(): void {
-    const open: Map<string, number>[] = [];
+    const open: { size: number; keys: Map<string, number> }[] = [];
+    let valueCount = 0;
+    const count = (offset: number): void => {
+      const { fileValues, nodes } = DOCUMENT_LIMITS;
+      const around = open.at(-1);
+      const excess =
+        ++valueCount > fileValues
+          ? `The file holds more than ${formatCount(fileValues)} values.`
+          : around && ++around.size > nodes && `There are more than ${formatCount(nodes)} entries here.`;
+      if (excess) fail("past-limit", `${excess} That is past the limit.`, this.placeAt(offset, 1));
+    };
     const enter = (offset: number): void => {
-      if (open.push(new Map()) > MAX_DEPTH)
+      count(offset);
+      if (open.push({ size: 0, keys: new Map() }) > MAX_DEPTH)
         fail("nested-too-deeply", "Brackets are nested too deeply here.", this.placeAt(offset, 1));
     };
     const leave = (): void => void open.pop();
     const onObjectProperty = (name: string, offset: number, length: number): void => {
       if (name === "__proto__")
         fail("reserved-name", `"${name}" is a reserved name.`, this.placeAt(offset, length));
-      const first = open.at(-1)?.get(name);
+      const first = open.at(-1)?.keys.get(name);
       if (first !== undefined) {
         fail("duplicate-key", `"${name}" appears twice. Rename or remove one of them.`, {
           ...this.placeAt(offset, length),
           notes: [{ message: "The first is here.", location: this.placeAt(first, length).location }],
         });
       }
-      open.at(-1)?.set(name, offset);
+      open.at(-1)?.keys.set(name, offset);
     };
     visit(
       this.text,
@@ -122,6 +141,7 @@ export class JsonSource {
         onObjectEnd: leave,
         onArrayEnd: leave,
         onObjectProperty,
+        onLiteralValue: (_, offset) => count(offset),
         onComment: (offset, length) => {
           if (this.warnings.length > 0) return;
           const message = "Comments will not be saved. Put the words in a Note node.";

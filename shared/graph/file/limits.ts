@@ -2,7 +2,9 @@
 export const DOCUMENT_LIMITS = {
   /** Characters in one file, or on the clipboard. */
   fileLength: 32_000_000,
-  /** Nodes on one canvas: the document's, or a group's. */
+  /** Numbers, texts, lists and objects in one file. */
+  fileValues: 2_000_000,
+  /** Nodes on one canvas: the document's, or a group's. No other list in a file may be longer. */
   nodes: 20_000,
   /** Nodes once every group in use is written out in full. */
   expandedNodes: 100_000,

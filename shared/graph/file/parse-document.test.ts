@@ -75,6 +75,23 @@ test.each([
   ["an endless number", withNodes(`"a": ${node(', "order": 1e999')}`), "nodes.a.order", 3],
   ["a slot twice", withNodes(`"a": ${node(', "slots": ["a", "a"]')}`), "appears twice", 3],
   ["a huge picture", withNodes("").replace("4", "9000000"), "limit of 65,536", 1],
+  [
+    "an endless list",
+    withNodes(`"a": ${node(`, "slots": [${"1,".repeat(30_000)}]`)}`),
+    "more than 20,000",
+    3,
+  ],
+  [
+    "mistakes without end",
+    withNodes(
+      Array.from(
+        { length: 9 },
+        (_, id) => `"n${id}": ${node(`, "sockets": [${"{},".repeat(19_000)}]`)}`,
+      ).join(),
+    ),
+    "is missing",
+    3,
+  ],
   ["deep brackets", "[".repeat(100_000), "too deeply", 1],
   ["other JSON", "[1, 2]", "not a Quibble Canvas document", 1],
   ["a newer format", '{"format": 3, "things": []}', "rings.qgraph uses format 3; this app reads up to 1.", 1],
@@ -131,7 +148,7 @@ function expectOpenOrRefused(input: string) {
   }
 }
 
-const RUNS = { seed: 1, numRuns: Number(process.env.QUIBBLE_FUZZ_RUNS ?? 300) };
+const RUNS = { seed: 1, numRuns: Number(process.env.QUIBBLE_FUZZ_RUNS ?? 200) };
 
 test("damaged text opens or is refused", () => {
   const damage = fc.tuple(

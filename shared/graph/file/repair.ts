@@ -80,7 +80,6 @@ function repairNode(source: JsonSource, path: JsonPath, nodes: Nodes, node: Grap
 
 /** Mends freshly read nodes in place, so that every wire and parent leads to a node and no frame holds itself. */
 export function repairNodes(source: JsonSource, path: JsonPath, nodes: Nodes): void {
-  refusePast(source, path, Object.keys(nodes).length, DOCUMENT_LIMITS.nodes, "nodes");
   repairParents(source, path, nodes);
   for (const [id, node] of Object.entries(nodes)) repairNode(source, [...path, id], nodes, node);
 }

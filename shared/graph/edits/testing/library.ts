@@ -55,6 +55,6 @@ const BLUR = {
 
 /** One node of each kind that the rules tell apart. */
 export const library = readLibrary([
-  { path: "test.qbl", text: SCRIBBLE, origin: "built-in" },
-  { path: "blur.qgroup", text: JSON.stringify(BLUR), origin: "built-in" },
+  { path: "test.qbl", text: SCRIBBLE, origin: "user" },
+  { path: "blur.qgroup", text: JSON.stringify(BLUR), origin: "user" },
 ]);
