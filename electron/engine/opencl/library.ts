@@ -21,7 +21,7 @@ const REGION =
  * The parameters of the OpenCL 1.2 calls in use. Handles are `void *`, bit fields are 64 bits wide, and
  * enumerations and `cl_bool` are 32. The `clCreate` calls return a handle, and the others a status.
  */
-export const PARAMETERS = {
+const PARAMETERS = {
   clGetPlatformIDs: "uint32_t capacity, void *platforms, _Out_ uint32_t *count",
   clGetPlatformInfo: `void *platform, ${INFO}`,
   clGetDeviceIDs: "void *platform, uint64_t type, uint32_t capacity, void *devices, _Out_ uint32_t *count",

@@ -30,7 +30,7 @@ export function imageByteLength({ width, height, channelType }: NonNullable<Plan
   return width * height * (channelType === "float" ? 16 : 4);
 }
 
-export function freeHostBytes(): number {
+function freeHostBytes(): number {
   // macOS counts its caches as used, and gives them up on demand.
   const free = process.platform === "darwin" ? totalmem() * 0.75 - process.memoryUsage.rss() : freemem();
   const limit = process.constrainedMemory() || Number.POSITIVE_INFINITY;

@@ -67,6 +67,7 @@ export class JobBuffers {
         outgrown.push(name);
     }
     memory.checkTotal(totalBytes, largest.site);
+    this.checkOutputs((name) => this.knownByteLength(name, {}) ?? 0, largest.site);
     // Freed together, or the old sizes of some would count against the new sizes of others.
     for (const name of outgrown) buffers.remove(name);
   }
@@ -113,7 +114,7 @@ export class JobBuffers {
     return this.session.buffers.resize(name, this.byteLength(name, site), site);
   }
 
-  knownByteLength(name: string, site: Site): number | undefined {
+  private knownByteLength(name: string, site: Site): number | undefined {
     const isKnown = typeof fold(this.definition(name).byteLength, this.parameters) === "number";
     return isKnown ? this.byteLength(name, site) : undefined;
   }
@@ -127,22 +128,27 @@ export class JobBuffers {
   async readOutputs(): Promise<OutputData[]> {
     const { buffers, memory, queue } = this.session;
     const outputs: OutputData[] = [];
-    let totalBytes = 0;
-    for (const { name, buffer, format, shape, maxByteLength = Number.POSITIVE_INFINITY } of this.job.plan
-      .outputs) {
-      if (!this.ready.has(buffer)) await this.provide(buffer, {});
+    const planned = this.job.plan.outputs;
+    for (const { buffer } of planned) if (!this.ready.has(buffer)) await this.provide(buffer, {});
+    this.checkOutputs((name) => buffers.get(name).byteLength, {});
+    for (const { name, buffer, format, shape, maxByteLength = Number.POSITIVE_INFINITY } of planned) {
       const slot = buffers.get(buffer);
       const byteLength = Math.min(slot.byteLength, maxByteLength);
-      totalBytes += byteLength;
-      if (totalBytes > MAX_OUTPUT_BYTES) {
-        const limit = `at most ${formatBytes(MAX_OUTPUT_BYTES)} can be read back`;
-        refuse("memory", `The results take ${formatBytes(totalBytes)}, but ${limit}. Try a smaller size.`);
-      }
       const bytes = memory.read(slot.storage, byteLength, this.timeline.recorder("read-back", name));
       outputs.push({ name, format, shape: shape.map((size) => countOf(size, this.parameters, {})), bytes });
     }
     await queue.drain();
     return outputs;
+  }
+
+  private checkOutputs(byteLengthOf: (buffer: string) => number, site: Site): void {
+    let totalBytes = 0;
+    for (const { buffer, maxByteLength = Number.POSITIVE_INFINITY } of this.job.plan.outputs) {
+      totalBytes += Math.min(byteLengthOf(buffer), maxByteLength);
+    }
+    if (totalBytes <= MAX_OUTPUT_BYTES) return;
+    const limit = `at most ${formatBytes(MAX_OUTPUT_BYTES)} can be read back`;
+    refuse("memory", `The results take ${formatBytes(totalBytes)}, but ${limit}. Try a smaller size.`, site);
   }
 
   private definition(name: string): PlanBuffer {

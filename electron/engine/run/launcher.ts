@@ -18,6 +18,8 @@ import { chooseWorkSize, volume, type WorkSize } from "./work-size";
 /** Counted for a launch that was never timed, so that only a few are queued blind. */
 const UNKNOWN_MS = 30;
 const FIRST_PARTIAL_MS = 40;
+/** After a slice this long a short gap costs nothing, and a second in the queue would delay an abort. */
+const LONG_SLICE_MS = 100;
 
 export interface LaunchRequest {
   launch: Launch;
@@ -181,7 +183,8 @@ export class Launcher {
       });
       // One slice stays queued behind the running one, so that the device never waits for this loop.
       const isDueIn = (ms: number): boolean => performance.now() + ms >= partialDueMs - FIRST_PARTIAL_MS / 4;
-      const awaited = done.itemCount === 0 || isDueIn(expectedMs) ? command : previous;
+      const awaited =
+        done.itemCount === 0 || expectedMs > LONG_SLICE_MS || isDueIn(expectedMs) ? command : previous;
       if (awaited) await session.queue.waitFor(awaited);
       previous = command;
       prepared.onFraction(slicer.fraction);

@@ -223,6 +223,10 @@ test("a plan that needs too much memory is refused with the node and the figure,
     kind: "launch",
     node: "poem0",
   });
+  const output = { name: "all", buffer: "0", format: "integer", shape: [] };
+  expect(
+    failureOf(await engine.runPlan({ ...planWith([2 ** 28]), outputs: Array(8).fill(output) })),
+  ).toMatchObject({ node: "poem0", message: expect.stringContaining("The results take 2 GiB") });
   expect((await engine.statistics()).bufferBytes).toBe(0);
 });
 
