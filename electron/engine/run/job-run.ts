@@ -61,6 +61,7 @@ export class JobRun {
       control,
       timeline,
       careful: job.careful,
+      toViewer: job.toViewer === true,
       announce,
     });
   }

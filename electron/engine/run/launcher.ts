@@ -49,6 +49,7 @@ export interface LauncherContext {
   control: JobControl;
   timeline: Timeline;
   careful: boolean;
+  toViewer: boolean;
   /** Tells the host that the job is running, and which launch has the device to itself, if one has. */
   announce(alone?: Launch): void;
 }
@@ -70,7 +71,7 @@ export class Launcher {
     if (!prepared) return;
     const { launch, kernel, size, values } = prepared;
     const msPerItem = kernel.timing.msPerItem(values);
-    const slicer = new Slicer(size, device.info, msPerItem);
+    const slicer = new Slicer(size, device.info, msPerItem, this.context.toViewer);
     const isSliced = launch.padded === true && slicer.isWorthSlicing;
 
     if (isSliced || careful) {

@@ -31,7 +31,7 @@ test("slices are whole work groups that tile the launch, whatever the times", ()
           local: axes.map(({ local }) => local),
         };
         const slices = slicesOf(
-          new Slicer(size, { type, computeUnits: 3 }, undefined),
+          new Slicer(size, { type, computeUnits: 3 }, undefined, true),
           ({ itemCount }) => itemCount * rate,
         );
         let itemCount = 0;
@@ -50,7 +50,12 @@ test("slices are whole work groups that tile the launch, whatever the times", ()
 });
 
 test("slices of even work settle near 40 ms", () => {
-  const slicer = new Slicer({ global: [2 ** 20], local: [4] }, { type: "cpu", computeUnits: 8 }, undefined);
+  const slicer = new Slicer(
+    { global: [2 ** 20], local: [4] },
+    { type: "cpu", computeUnits: 8 },
+    undefined,
+    true,
+  );
   const times = slicesOf(slicer, ({ itemCount }) => itemCount / 200).map(({ ms }) => ms);
   for (const ms of times.slice(1, -1)) expect(ms).toBeCloseTo(40, 0);
 });
@@ -60,6 +65,7 @@ test("a picture whose first rows are a thousand times cheaper gets no long slice
     { global: [1920, 1080], local: [32, 8] },
     { type: "gpu", computeUnits: 8 },
     undefined,
+    true,
   );
   const rowMs = (row: number) => (row < 200 ? 0.01 : 10);
   const timeOf = ({ offset, global }: Slice) =>

@@ -2,6 +2,8 @@ import type { DeviceInfo } from "#shared/protocol/engine";
 import { volume, type WorkSize } from "./work-size";
 
 const SLICE_MS = 40;
+/** Each slice's end idles a CPU's cores, so they get fewer when no one is waiting for a picture. */
+const UNWATCHED_CPU_SLICE_MS = 150;
 /** A launch that is expected to take less than this is not worth dividing. */
 const QUICK_MS = 60;
 /** Work items that one compute unit of a GPU keeps in flight. */
@@ -20,6 +22,7 @@ export class Slicer {
   private readonly rowItems: number;
   /** The rows that give every compute unit work. Smaller or uneven slices would leave some idle. */
   private readonly waveRows: number;
+  private readonly sliceMs: number;
   private nextRow = 0;
   private measured = false;
 
@@ -27,7 +30,9 @@ export class Slicer {
     private readonly size: WorkSize,
     device: Pick<DeviceInfo, "type" | "computeUnits">,
     private msPerItem: number | undefined,
+    isWatched: boolean,
   ) {
+    this.sliceMs = device.type === "cpu" && !isWatched ? UNWATCHED_CPU_SLICE_MS : SLICE_MS;
     const { global, local } = size;
     const groups = global.map((count, axis) => count / (local[axis] as number));
     this.axis = Math.max(
@@ -71,7 +76,7 @@ export class Slicer {
     if (this.msPerItem === undefined) return 1;
     const waveMs = this.waveRows * this.rowItems * this.msPerItem;
     // Units idle while the last groups of a slice end, so slow waves still go a few at a time.
-    const wanted = Math.max(SLICE_MS / waveMs, this.measured ? Math.min(4, (2 * SLICE_MS) / waveMs) : 0);
+    const wanted = Math.max(this.sliceMs / waveMs, this.measured ? Math.min(4, (2 * SLICE_MS) / waveMs) : 0);
     // The rows ahead may cost far more than those behind. Take an eighth, unless the margin is vast.
     const safe = Math.max(this.rowCount / this.waveRows / 8, 2 / waveMs);
     return Math.max(1, Math.floor(Math.min(wanted, safe)));
