@@ -1,63 +1,60 @@
 // Times the scribble compiler in process, on one poem of many verse calls.
-// The peer is the original Quibble's compiler, as a program that takes a scribble's path and prints OpenCL C:
-//   npx tsx bench/compile.ts [PATH_OF_THAT_PROGRAM]
-import { spawnSync } from "node:child_process";
+// QUIBBLE_PEER_COMPILER names the original's compiler: a program that takes a scribble's path and prints OpenCL C.
+import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { compile } from "#shared/scribble/compile";
+import type { SourceFile } from "#shared/scribble/types";
+import { type Comparison, printComparisons, race } from "./support/report";
 
-const CALL_COUNTS = [5_000, 100, 1_000, 50_000];
-const RUNS = 11;
+const ROUNDS = 11;
+/** The original aborts at this many calls. */
+const PEER_LIMIT = 20_000;
 
-function scribbleOf(callCount: number): string {
+const peer = process.env.QUIBBLE_PEER_COMPILER;
+const folder = mkdtempSync(join(tmpdir(), "quibble-bench-"));
+
+function writeScribble(callCount: number): SourceFile {
   const calls = Array.from({ length: callCount }, (_, i) => `    @VCALL scale(data | factor = ${i};);\n`);
-  return `__verse scale(__global float *values | float factor = 2;){
+  const text = `__verse scale(__global float *values | float factor = 2;){
     values[_idx] *= factor;
 }
 __poem run(__global float *data){
 ${calls.join("")}}
 `;
+  const path = join(folder, `calls-${callCount}.qbl`);
+  writeFileSync(path, text);
+  return { path, text };
 }
 
-/** The times of `RUNS` runs in order, in milliseconds; nothing if a run fails. */
-function time(run: () => boolean): number[] | undefined {
-  const times: number[] = [];
-  while (times.length < RUNS) {
+function timed(work: () => unknown): () => Promise<number> {
+  return async () => {
     const start = performance.now();
-    if (!run()) return undefined;
-    times.push(performance.now() - start);
-  }
-  return times;
+    work();
+    return performance.now() - start;
+  };
 }
 
-function median(times: number[]): number {
-  return times.toSorted((a, b) => a - b)[RUNS >> 1] as number;
+function compileOurs(file: SourceFile): void {
+  if (!compile(file, { resolveInclude: () => undefined }).program)
+    throw new Error(`${file.path} did not compile.`);
 }
 
-const peer = process.argv[2];
-const folder = mkdtempSync(join(tmpdir(), "quibble-bench-"));
 try {
-  // The headline size goes first, so that its first run is in a process that has compiled nothing.
-  const rows = CALL_COUNTS.map((calls) => {
-    const file = { path: join(folder, "calls.qbl"), text: scribbleOf(calls) };
-    writeFileSync(file.path, file.text);
-    const ours = time(() => compile(file, { resolveInclude: () => undefined }).program !== undefined);
-    if (!ours) throw new Error(`${calls} calls did not compile.`);
-    const theirs = peer
-      ? time(() => spawnSync(peer, [file.path], { stdio: "ignore" }).status === 0)
-      : undefined;
-    return {
-      calls,
-      "first run ms": Math.round(ours[0] as number),
-      "median ms": Number(median(ours).toFixed(1)),
-      ...(peer && {
-        "original ms": theirs ? Math.round(median(theirs)) : "fails",
-        "median / original": theirs ? Number((median(ours) / median(theirs)).toFixed(2)) : "",
-      }),
-    };
-  });
-  console.table(rows);
+  const first = writeScribble(5_000);
+  const firstMs = await timed(() => compileOurs(first))();
+  const rows: Comparison[] = [{ work: "5,000 calls, first in the process", oursMs: firstMs, target: 2 }];
+  for (const callCount of [100, 1_000, 5_000, 50_000]) {
+    const file = writeScribble(callCount);
+    const contenders = [timed(() => compileOurs(file))];
+    if (peer && callCount < PEER_LIMIT)
+      contenders.push(timed(() => execFileSync(peer, [file.path], { stdio: "ignore" })));
+    const [oursMs = Number.NaN, peerMs] = await race(callCount < PEER_LIMIT ? ROUNDS : 3, contenders);
+    rows.push({ work: `${callCount.toLocaleString("en")} calls`, oursMs, peerMs, target: 2 });
+  }
+  printComparisons("Compiling", "original", rows);
+  if (!peer) console.log("  For ratios, set QUIBBLE_PEER_COMPILER to the original's compiler.");
 } finally {
   rmSync(folder, { recursive: true });
 }
