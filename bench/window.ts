@@ -8,6 +8,7 @@ import { newDocument } from "#shared/graph/file/new-document";
 import type { GraphDocument, Nodes } from "#shared/graph/schema";
 import { App } from "../e2e/support/app";
 import startDisplay from "../e2e/support/display";
+import { type Comparison, median, printComparisons } from "./support/report";
 
 const LAUNCH_COUNT = 5;
 const MOVE_COUNT = 40;
@@ -99,23 +100,16 @@ async function timeLaunch({ page, electron }: App): Promise<number> {
   return shownAt - (await electron.evaluate(() => process.getCreationTime() as number));
 }
 
-function median(values: number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1] as number;
-}
-
-function row(
+/** Each sample is allowed its own peer's time, and `extraMs` more. */
+function against(
+  work: string,
   samples: Sample[],
   peerOf: (sample: Sample) => number,
-  allowedMs: number,
-): Record<string, number> {
-  const overhead = median(samples.map((sample) => sample.ms - peerOf(sample)));
-  return {
-    "median ms": Math.round(median(samples.map(({ ms }) => ms))),
-    "peer ms": Math.round(median(samples.map(peerOf))),
-    "over peer ms": Math.round(overhead),
-    "allowed ms": allowedMs,
-    "over / allowed": Number((overhead / allowedMs).toFixed(2)),
-  };
+  extraMs: number,
+): Comparison {
+  const peerMs = median(samples.map(peerOf));
+  const overMs = median(samples.map((sample) => sample.ms - peerOf(sample)));
+  return { work, oursMs: peerMs + overMs, peerMs: peerMs + extraMs, target: 1 };
 }
 
 const stopDisplay = await startDisplay();
@@ -124,24 +118,25 @@ const options = { files: [join(folder, "bench.qgraph")], env: { XDG_CACHE_HOME: 
 writeFileSync(options.files[0] as string, JSON.stringify(benchGraph()));
 let app: App | undefined;
 try {
-  const launches: Sample[] = [];
+  const launches: number[] = [];
   // The first launch fills the kernel cache, and is not counted.
   for (let launch = 0; launch <= LAUNCH_COUNT; launch++) {
     await app?.electron.close();
     app = await App.launch(folder, options);
-    launches.push({ ms: await timeLaunch(app), kernelMs: 0, buildMs: 0 });
+    launches.push(await timeLaunch(app));
     await app.page.waitForTimeout(1000);
   }
   const { page } = app as App;
-  console.table({
-    "warm launch to picture": row(launches.slice(1), () => 0, 2000),
-    "slider to pixels, against the kernel": row(await timeSlider(page), ({ kernelMs }) => kernelMs, 16),
-    "structural edit, against build and kernel": row(
+  printComparisons("From an action to its picture", "allowed", [
+    { work: "warm launch, in 2 s", oursMs: median(launches.slice(1)), peerMs: 2000, target: 1 },
+    against("slider, in kernel time + 16 ms", await timeSlider(page), ({ kernelMs }) => kernelMs, 16),
+    against(
+      "edit, in build + kernel + 50 ms",
       await timeEdits(page),
       (each) => each.buildMs + each.kernelMs,
       50,
     ),
-  });
+  ]);
 } finally {
   await app?.kill();
   stopDisplay();

@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { ALL_FORMATS, BufferSource, Input } from "mediabunny";
 import { PNG } from "pngjs";
+import { dropFiles } from "../support/documents";
 import { expect, test, type Window } from "./driver";
-import { growingSpot, spot, spotThen } from "./graphs";
+import { from, graph, growingSpot, spot, spotThen } from "./graphs";
 
 async function begin(ui: Window, ...choices: string[]) {
   await ui.button("Export").click();
@@ -39,6 +40,24 @@ test("a PNG is drawn at the size asked for, with or without its graph", async ({
   await expect(ui.page.getByText("Could not open the file")).toBeVisible();
   await ui.openFile(ui.path("large.png"), "large");
   await ui.expectDisc({ radius: 0.5 });
+});
+
+test("a dropped photo becomes a node, and is zoomed and exported at its own size", async ({ ui }) => {
+  const photo = new PNG({ width: 900, height: 1500 });
+  photo.data.fill(Buffer.from([10, 200, 30, 255]));
+  writeFileSync(ui.path("Tall photo.PNG"), PNG.sync.write(photo));
+  await ui.open(graph({}), /empty|done/);
+  await dropFiles(ui.app, [ui.path("Tall photo.PNG")]);
+  await expect(ui.inspector).toContainText("Tall photo.PNG");
+
+  const viewer = { type: "@viewer", x: 300, y: 0, wires: { picture: from("photo", "picture") } };
+  await ui.open(graph({ photo: { type: "@photo", x: 0, y: 0, values: { file: "Tall photo.PNG" } }, viewer }));
+  await ui.page.getByTestId("zoom").click();
+  await expect(ui.picture).toHaveAttribute("width", "900");
+  await begin(ui);
+  await expect(ui.dialog.getByRole("textbox", { name: "Height" })).toHaveValue("1500");
+  await finish(ui, "same.png");
+  expect(PNG.sync.read(read(ui, "same.png")).data.equals(photo.data)).toBe(true);
 });
 
 test("JPEG, WebP, GIF, numbered frames and code are written as such", async ({ ui }) => {

@@ -3,10 +3,12 @@ import { DOCUMENT_LIMITS } from "#shared/graph/file/limits";
 import { DEFAULT_TIMELINE } from "#shared/graph/schema";
 import { ProblemList } from "../drawer/problems";
 import { scaleSize } from "../preview/sizes";
+import { useRun } from "../preview/state";
 import { isAnimated, useTraits } from "../preview/traits";
 import { currentDocument } from "../state/document";
 import { closeDialog, type ExportKind, openDialog } from "../state/layout";
 import { usePlayback } from "../state/playback";
+import { setProbe } from "../state/probe";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { NumberInput } from "../ui/number-input";
@@ -61,10 +63,12 @@ function FormatRows({ kind, choices, choose }: RowsProps & { kind: ExportKind })
   );
 }
 
-function SizeRows({ choices: { size }, choose }: RowsProps): ReactNode {
-  const document = currentDocument();
+function SizeRows({ choices, choose }: RowsProps): ReactNode {
+  const full = useRun((state) => state.fullSize) ?? currentDocument();
+  const size = choices.size ?? full;
   const limits = { min: 1, max: DOCUMENT_LIMITS.pictureSide, whole: true };
-  const scale = (factor: number): void => choose({ size: scaleSize(document, factor) });
+  const scale = (factor: number): void =>
+    choose({ size: factor === 1 ? undefined : scaleSize(full, factor) });
   return (
     <>
       <span>Size</span>
@@ -73,20 +77,20 @@ function SizeRows({ choices: { size }, choose }: RowsProps): ReactNode {
           {...limits}
           label="Width"
           value={size.width}
-          onChange={(width) => scale(width / document.width)}
+          onChange={(width) => scale(width / full.width)}
         />
         ×
         <NumberInput
           {...limits}
           label="Height"
           value={size.height}
-          onChange={(height) => scale(height / document.height)}
+          onChange={(height) => scale(height / full.height)}
         />
       </div>
       <span />
       <Segmented<string>
         label="Scale"
-        value={Object.keys(SCALES).find((factor) => scaleSize(document, Number(factor)).width === size.width)}
+        value={Object.keys(SCALES).find((factor) => scaleSize(full, Number(factor)).width === size.width)}
         choices={SCALES}
         onChange={(factor) => scale(Number(factor))}
       />
@@ -128,9 +132,9 @@ function FrameRows({ choices: { frames }, choose }: RowsProps): ReactNode {
 }
 
 function initialChoices(): ExportChoices {
-  const { width, height, timeline = DEFAULT_TIMELINE } = currentDocument();
+  const { timeline = DEFAULT_TIMELINE } = currentDocument();
   const frames = { first: 0, last: timeline.frameCount - 1 };
-  return { picture: "png", animation: "mp4", code: "qbl", size: { width, height }, frames, embedGraph: true };
+  return { picture: "png", animation: "mp4", code: "qbl", frames, embedGraph: true };
 }
 
 export function ExportDialog({ kind }: { kind: ExportKind }): ReactNode {
@@ -141,7 +145,8 @@ export function ExportDialog({ kind }: { kind: ExportKind }): ReactNode {
   const isRunning = fraction !== undefined;
 
   useEffect(() => {
-    // The frame that is exported is then the one on show, and the device is free for the work.
+    // What is exported is then what is on show, and the device is free for the work.
+    setProbe(undefined);
     usePlayback.setState({ playing: false });
     return window.quibble.on("export-progress", (done) =>
       setFraction((before) => (before === undefined ? before : done)),

@@ -61,8 +61,7 @@ export function Banners(): ReactNode {
           tone="warning"
           actions={{ "Load the file": () => runCommand("file.revert"), ...saveAs }}
         >
-          <strong>Another program changed or removed this file.</strong> What you see here is still your
-          version.
+          <strong>Another program changed this file.</strong> What you see here is still your version.
         </Banner>
       )}
       {recovered && (

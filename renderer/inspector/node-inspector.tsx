@@ -48,7 +48,13 @@ function Heading({ id, node, shape: { definition, label } }: NodeProps & { shape
           onCommit={(name) => apply((target) => renameNode(target, id, name), "Rename")}
         />
         <Tooltip content={meaning} side="left">
-          <span className="kind-badge">{node.label && definition ? definition.label : kind}</span>
+          <span className="muted hint">
+            {kind}
+            {definition &&
+              definition.label !== label &&
+              definition.label !== kind &&
+              ` · ${definition.label}`}
+          </span>
         </Tooltip>
       </div>
       <p className="muted hint selectable">

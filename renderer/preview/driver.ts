@@ -56,7 +56,7 @@ function currentWish(): Wish | undefined {
     traits.stateOnCanvas && lastWish?.epoch === epoch && lastWish.frame > 0 ? lastWish.size : undefined;
   return {
     document,
-    size: keptSize ?? previewSize(document, room, zoomedIn),
+    size: keptSize ?? previewSize(document, room, zoomedIn, useRun.getState().fullSize),
     deviceId: chosenDeviceId(),
     probe: useProbe.getState().probe,
     frame: isAnimated(traits) ? frame : 0,
@@ -109,7 +109,9 @@ function onEvent(event: PreviewEvent): void {
   if (report || outcome === "empty") setReport(report);
   else useProfile.setState({ stale: true });
   if (!report) awaited.delete(revision);
-  useRun.setState({ outcome, settledRevision: revision, progress: undefined });
+  const before = useRun.getState().fullSize;
+  const fullSize = !report || equal(report.fullSize, before) ? before : report.fullSize;
+  useRun.setState({ outcome, settledRevision: revision, fullSize, progress: undefined });
 }
 
 function onViewerMessage({ tag, outputs }: ViewerMessage): void {
@@ -161,7 +163,7 @@ export function resetPreview(live: boolean): void {
   dropWork();
   lastWish = undefined;
   useResults.setState(NO_RESULTS);
-  useRun.setState({ live, outcome: undefined, progress: undefined });
+  useRun.setState({ live, outcome: undefined, fullSize: undefined, progress: undefined });
   setDiagnostics([]);
   setReport(undefined);
 }
@@ -178,7 +180,9 @@ export function startPreview(): void {
   for (const store of [useScope, useDevices, usePlayback, useProbe, useSettings, useViewport]) {
     store.subscribe(queueUpdate);
   }
-  useRun.subscribe((now, before) => now.live !== before.live && queueUpdate());
+  useRun.subscribe(
+    (now, before) => (now.live !== before.live || now.fullSize !== before.fullSize) && queueUpdate(),
+  );
   useLibrary.subscribe((now, before) => {
     if (now.base !== before.base) lastWish = undefined;
     queueUpdate();

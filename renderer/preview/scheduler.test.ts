@@ -83,6 +83,10 @@ test("a preview fills its room, up to the document's own size", () => {
   const document = { width: 1920, height: 1080 };
   expect(previewSize(document, { width: 480, height: 400 }, false)).toEqual({ width: 480, height: 270 });
   expect(previewSize(document, { width: 480, height: 400 }, true)).toEqual(document);
+  expect(previewSize(document, SIZE, true, { width: 3840, height: 2880 })).toEqual({
+    width: 3840,
+    height: 2160,
+  });
   expect(previewSize(document, { width: 3840, height: 2160 }, false)).toEqual(document);
   expect(previewSize({ width: 16_384, height: 16_384 }, SIZE, true)).toEqual({ width: 4096, height: 4096 });
 });

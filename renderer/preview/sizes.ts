@@ -15,9 +15,13 @@ export function fitScale(size: Size, room: Size): number {
   return Math.min(room.width / size.width, room.height / size.height);
 }
 
-/** Never more than the document's size, so that the preview shows no detail that an export lacks. */
-export function previewSize(document: Size, room: Size, zoomedIn: boolean): Size {
-  const largest = Math.min(1, Math.sqrt(MAX_PREVIEW_PIXELS / (document.width * document.height)));
+/**
+ * In the document's proportions, and never with detail that an export lacks: so no larger than the
+ * document, or than it takes to get all of a `picture` that has a size of its own.
+ */
+export function previewSize(document: Size, room: Size, zoomedIn: boolean, picture = document): Size {
+  const full = Math.max(1, fitScale(document, picture));
+  const largest = Math.min(full, Math.sqrt(MAX_PREVIEW_PIXELS / (document.width * document.height)));
   return scaleSize(document, zoomedIn ? largest : Math.min(largest, fitScale(document, room)));
 }
 

@@ -12,6 +12,8 @@ interface RunState {
   outcome?: "done" | "failed" | "stopped" | "unrun" | "empty";
   /** The newest request that has ended. */
   settledRevision: number;
+  /** The size that an export of the last picture made has by default. A photo gives its own. */
+  fullSize?: Size;
   /** Set only once work has taken long enough to be worth showing. */
   progress?: RunProgress;
 }

@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo } from "react";
+import { useShallow } from "zustand/react/shallow";
 import type { OutputData } from "#shared/protocol/engine";
 import { useResults, useRun } from "../preview/state";
 import { useDevices } from "../state/devices";
@@ -47,8 +48,13 @@ function GridView({ view, grid: { width, height, depth } }: { view: OutputData; 
   const layer = useStage((state) => layerAt(state.slice, depth));
   const isCanvas = useResults(({ size }) => size?.width === width && size.height === height);
   const isDraft = useResults((state) => state.draft);
-  const fullWidth = useDocument(({ document }) => (isCanvas ? document.width : width));
-  const fullHeight = useDocument(({ document }) => (isCanvas ? document.height : height));
+  const canvas = useDocument(
+    useShallow(({ document }) => ({ width: document.width, height: document.height })),
+  );
+  const reported = useRun((state) => state.fullSize);
+  // The report comes apart from the picture, so for a moment it may be another picture's.
+  const isReported = reported && Math.abs((reported.height * width) / reported.width - height) < 2;
+  const full = isReported ? reported : isCanvas ? canvas : { width, height };
   const pixels = useMemo(
     () => layerPixels(view, readItems(view), layer * width * height, width * height),
     [view, layer, width, height],
@@ -58,8 +64,8 @@ function GridView({ view, grid: { width, height, depth } }: { view: OutputData; 
       pixels={pixels}
       width={width}
       height={height}
-      full={{ width: fullWidth, height: fullHeight }}
-      crisp={!isDraft && fullWidth === width}
+      full={full}
+      crisp={!isDraft && full.width <= width}
     />
   );
 }

@@ -4,6 +4,7 @@ import { listenForShortcuts } from "../commands/shortcuts";
 import { reportEdits, showDocument } from "../files/documents";
 import { startPreview } from "../preview/driver";
 import { restoreRoom } from "../preview/remembered-room";
+import { useRun } from "../preview/state";
 import { refreshDevices } from "../state/devices";
 import { setLibraryFiles } from "../state/document";
 import { restoreLayout, useLayout } from "../state/layout";
@@ -18,6 +19,10 @@ export async function start(): Promise<void> {
   const { quibble } = window;
   quibble.on("document-opened", showDocument);
   quibble.on("document-status", (status) => useSession.setState({ status }));
+  quibble.on("own-code", () => {
+    useSession.setState({ paused: "own-code" });
+    useRun.setState({ live: false });
+  });
   quibble.on("library-changed", setLibraryFiles);
   quibble.on("recent-files", (recentFiles) => useSession.setState({ recentFiles }));
   quibble.on("settings", (settings) => useSettings.setState(settings));
