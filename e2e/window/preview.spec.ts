@@ -28,7 +28,7 @@ test("moving a node, adding a note and naming the document send no request", asy
   await ui.fill("Title", "Quiet");
   await ui.drag(ui.node("viewer").locator(".node-title"), 0, 60);
   await ui.app.clickMenu("node.add-note");
-  await expect(ui.button(/^Undo Add note/i)).toBeEnabled();
+  await expect(ui.page.locator("[data-node]")).toHaveCount(4);
   // Requests are numbered, so the next one shows whether any came between.
   await ui.app.clickMenu("run.again");
   await expect.poll(() => ui.revision()).toBeGreaterThan(before);

@@ -42,13 +42,22 @@ interface CodeViewProps {
   label: string;
   text: string;
   highlighted?: readonly LineRange[];
+  /** The line to open at, while none is highlighted. */
+  startLine?: number;
   /** When it changes, the highlighted lines are brought into view. */
   subject?: unknown;
   /** The user put the cursor on a line. */
   onLine?(line: number): void;
 }
 
-export default function CodeView({ label, text, highlighted, subject, onLine }: CodeViewProps): ReactNode {
+export default function CodeView({
+  label,
+  text,
+  highlighted,
+  startLine,
+  subject,
+  onLine,
+}: CodeViewProps): ReactNode {
   const host = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(undefined);
   const shownSubject = useRef<unknown>(undefined);
@@ -81,15 +90,18 @@ export default function CodeView({ label, text, highlighted, subject, onLine }: 
       Array.from({ length: Math.min(last, doc.lines) - first + 1 }, (_, offset) => first + offset),
     );
     view.dispatch({ effects: markLines.of([...new Set(lines)]) });
-    const [first] = lines;
+    const first = lines[0] ?? (shownSubject.current === undefined ? startLine : undefined);
     if (first === undefined) return;
     if (subject !== shownSubject.current && !view.hasFocus) {
       view.dispatch({
-        effects: EditorView.scrollIntoView(doc.line(first).from, { y: "start", yMargin: 40 }),
+        effects: EditorView.scrollIntoView(doc.line(Math.min(first, doc.lines)).from, {
+          y: "start",
+          yMargin: 40,
+        }),
       });
     }
     shownSubject.current = subject;
-  }, [text, highlighted, subject]);
+  }, [text, highlighted, startLine, subject]);
 
   return <div ref={host} className="code-view" />;
 }

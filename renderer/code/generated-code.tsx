@@ -70,6 +70,8 @@ export default function GeneratedCode({ language }: { language: keyof typeof LAB
       label={LABELS[language]}
       text={code[language]}
       highlighted={highlighted}
+      // The library's definitions come first, and are of less interest than the graph's own lines.
+      startLine={lines?.toSorted((a, b) => a.first - b.first)[0]?.first}
       subject={selected}
       onLine={onLine}
     />

@@ -53,13 +53,13 @@ export function DocumentInspector(): ReactNode {
               value={timeline.frameCount}
               onChange={(frameCount) => change({ timeline: { ...timeline, frameCount } })}
             />
-            <span className="muted hint">frames at</span>
+            <span className="muted hint">frames</span>
             <NumberInput
               label="Frames a second"
               value={timeline.framesPerSecond}
               onChange={(framesPerSecond) => change({ timeline: { ...timeline, framesPerSecond } })}
             />
-            <span className="muted hint">a second</span>
+            <span className="muted hint">fps</span>
           </div>
           <span>About</span>
           <TextArea

@@ -57,7 +57,7 @@ export function rewind(): void {
   usePlayback.setState(({ epoch }) => ({ frame: 0, epoch: epoch + 1 }));
 }
 
-/** Goes to the start of a newly opened document, and plays it if it moves by itself. */
+/** Goes to the start, and plays the document if it moves by itself. */
 export function cue(): void {
   const isWanted = useRun.getState().live && !matchMedia("(prefers-reduced-motion: reduce)").matches;
   rewind();

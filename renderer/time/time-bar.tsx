@@ -70,7 +70,7 @@ export function TimeBar(): ReactNode {
       <CommandButton command="time.step" icon={StepForward} />
       {traits.simulation ? (
         <span className="simulation-step muted figures">
-          Simulation step <FrameNumber />
+          Step <FrameNumber />
         </span>
       ) : (
         <>

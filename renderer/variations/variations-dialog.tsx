@@ -5,11 +5,13 @@ import { varyDocument } from "#shared/graph/edits/variations";
 import type { GraphDocument } from "#shared/graph/schema";
 import type { Outcome, Picture } from "#shared/protocol/bridge";
 import { fitScale, scaleSize } from "../preview/sizes";
+import { currentTraits } from "../preview/traits";
 import { chosenDeviceId } from "../state/devices";
 import { apply, currentDocument } from "../state/document";
 import { closeDialog } from "../state/layout";
 import { useLibrary } from "../state/library";
 import { usePlayback } from "../state/playback";
+import { cue } from "../time/player";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { PixelCanvas } from "../ui/pixel-canvas";
@@ -18,6 +20,8 @@ import "./variations.css";
 
 const TILE_COUNT = 9;
 const TILE_SIZE = { width: 288, height: 162 };
+/** Each tile of a simulation runs it from the start. */
+const SIMULATION_STEPS = 40;
 const AMOUNTS = { "0.12": "Slight", "0.35": "Bold", "0.9": "Wild" };
 
 type Tile = Outcome<{ picture: Picture }>;
@@ -28,7 +32,7 @@ function useTiles(documents: readonly GraphDocument[]): readonly Tile[] {
   useEffect(() => {
     let isWanted = true;
     const draw = async (): Promise<void> => {
-      const { frame } = usePlayback.getState();
+      const frame = currentTraits().simulation ? SIMULATION_STEPS : usePlayback.getState().frame;
       let tiles: Tile[] = [];
       for (const document of documents) {
         const size = scaleSize(document, fitScale(document, TILE_SIZE) * devicePixelRatio);
@@ -59,6 +63,7 @@ function TileFace({ tile }: { tile: Tile | undefined }): ReactNode {
 
 function pick(document: GraphDocument): void {
   apply(() => ({ ok: true, document, created: [], notices: [] }), "Variation");
+  if (currentTraits().simulation) cue();
   closeDialog();
 }
 
