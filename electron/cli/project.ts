@@ -42,11 +42,19 @@ export function placeInFile(source: SourceFile, diagnostic: Diagnostic): Diagnos
   return { ...diagnostic, location, quote: lineText(source, location.line) };
 }
 
-export async function inFile<Result>({ source }: OpenProject, work: () => Promise<Result>): Promise<Result> {
+/** A failure comes with the library's own faults, which explain a node that is missing from it. */
+export async function inFile<Result>(
+  { source, project }: OpenProject,
+  work: () => Promise<Result>,
+): Promise<Result> {
   try {
     return await work();
   } catch (error) {
     if (!(error instanceof DiagnosticError)) throw error;
-    throw new DiagnosticError(error.diagnostics.map((diagnostic) => placeInFile(source, diagnostic)));
+    const placed = error.diagnostics.map((diagnostic) => placeInFile(source, diagnostic));
+    const inLibrary = project.library.diagnostics.map(
+      (diagnostic): Diagnostic => ({ ...diagnostic, severity: "warning" }),
+    );
+    throw new DiagnosticError([...placed, ...inLibrary]);
   }
 }
