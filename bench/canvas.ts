@@ -14,7 +14,7 @@ const VERSES_PER_POEM = 49;
 const GESTURE_MS = 1500;
 const ZOOMS = [1, 0.65, 0.45, 0.3, 0.15, 0.05];
 
-/** Poems in a chain, each bending a pattern and laying it over the last. Time drives the final one. */
+/** Poems in a chain, each bending a pattern and laying it over the last. Time, which plays on opening, drives the final one. */
 function graphOf(poemCount: number): GraphDocument {
   const nodes: Nodes = { time: { type: "@time", x: -300, y: 0 } };
   let below: SocketRef | undefined;
@@ -91,7 +91,6 @@ async function measure(app: App, poemCount: number): Promise<Map<string, number>
     })()`),
   );
   await page.waitForFunction("window.hasRun", null, { polling: 500, timeout: 300_000 });
-  await app.clickMenu("time.play");
 
   // The first arrow selects the node in the middle, and fitting it gives the gestures a known target.
   const canvas = page.getByRole("region", { name: "Canvas" });
@@ -120,7 +119,6 @@ async function measure(app: App, poemCount: number): Promise<Map<string, number>
     figures.set(`pan ${at}`, await hold("middle"));
   }
   figures.set("zoom in from 5% (fps)", await framesPerSecond(page, () => page.mouse.wheel(0, -18)));
-  await app.clickMenu("time.play");
   return figures;
 }
 

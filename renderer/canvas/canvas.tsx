@@ -15,7 +15,7 @@ import { Minimap } from "./overview/minimap";
 import { Overview } from "./overview/overview";
 import { useScene } from "./scene/current-scene";
 import { useCamera } from "./use-camera";
-import { MAX_ZOOM, MIN_ZOOM, notePointer } from "./viewport";
+import { forgetCanvasRect, MAX_ZOOM, MIN_ZOOM, notePointer } from "./viewport";
 import { Wire } from "./wires";
 import "@xyflow/react/dist/base.css";
 import "./canvas.css";
@@ -109,6 +109,7 @@ function Surface(): ReactNode {
         notePointer((nativeEvent.target as Element).closest(".react-flow") ? nativeEvent : undefined);
         hover(nativeEvent);
       }}
+      onPointerEnter={forgetCanvasRect}
       onPointerLeave={() => {
         tabSearches.current = false;
         notePointer(undefined);

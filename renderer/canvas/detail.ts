@@ -8,7 +8,8 @@ import { useView, type View, visibleRect } from "./viewport";
 const AREA_STEP = 96;
 /** Below this zoom nothing on a node can be read, and above the other the overview would look bare. */
 const ZOOMS = { illegible: 0.2, legible: 0.62 };
-const MAX_DETAILED_NODES = 70;
+/** About as many nodes as a machine without a GPU can pan smoothly as elements. */
+const CROWD = 36;
 
 function detailedArea(scene: Scene, view: View): Rectangle | undefined {
   if (view.width === 0 || view.zoom < ZOOMS.illegible) return undefined;
@@ -23,11 +24,14 @@ function detailedArea(scene: Scene, view: View): Rectangle | undefined {
   return view.zoom >= ZOOMS.legible || !isCrowded(scene, area) ? area : undefined;
 }
 
-/** Judged by the whole scene's density as well, so that a pan does not flicker between the two looks. */
+/** Judged by the whole scene's density first, so that a pan seldom switches between the two looks. */
 function isCrowded({ nodes, bounds }: Scene, area: Rectangle): boolean {
+  if (nodes.size <= 2 * CROWD) return false;
   const share = Math.min(1, area.width / bounds.width) * Math.min(1, area.height / bounds.height);
-  if (nodes.size * share > MAX_DETAILED_NODES) return true;
-  return [...nodes.values()].filter(({ box }) => overlaps(area, box)).length > 1.5 * MAX_DETAILED_NODES;
+  if (nodes.size * share > CROWD) return true;
+  let count = 0;
+  for (const { box } of nodes.values()) count += Number(overlaps(area, box));
+  return count > 2 * CROWD;
 }
 
 /** The part of the scene to make elements for, or nothing when the overview should paint it instead. */

@@ -6,7 +6,7 @@ import { useSelection } from "../state/selection";
 import { useCanvas } from "./canvas-state";
 import { currentScene } from "./scene/current-scene";
 import { centreOf, encloses } from "./scene/geometry";
-import { attachCanvas, centreOn, fit, setViewport, useView, visibleRect } from "./viewport";
+import { attachCanvas, centreOn, fit, forgetCanvasRect, setViewport, useView, visibleRect } from "./viewport";
 
 /** The view of each canvas that has been left, by the path to it, for as long as the document is open. */
 const remembered = new Map<string, Viewport>();
@@ -47,6 +47,7 @@ export function useCamera(root: RefObject<HTMLElement | null>): void {
       const wasWhole = encloses(visibleRect(before), bounds);
       useView.setState({ x: transform[0], y: transform[1], zoom: transform[2], width, height });
       const resized = width !== before.width || height !== before.height;
+      if (resized) forgetCanvasRect();
       if (resized && wasWhole && !encloses(visibleRect(), bounds)) fit(bounds);
       showCanvas();
     };

@@ -30,10 +30,16 @@ export function focusCanvas(): void {
   mounted?.element.focus({ preventScroll: true });
 }
 
-/** The canvas's place in the window. */
+let place: Rectangle | undefined;
+
+/** The canvas's place in the window. It is kept, since asking in mid-drag would force a layout for each move. */
 export function canvasRect(): Rectangle {
-  const { x = 0, y = 0, width = 0, height = 0 } = mounted?.element.getBoundingClientRect() ?? {};
-  return { x, y, width, height };
+  place ??= mounted?.element.getBoundingClientRect();
+  return place ?? { x: 0, y: 0, width: 0, height: 0 };
+}
+
+export function forgetCanvasRect(): void {
+  place = undefined;
 }
 
 /** A point of the window in canvas units. */
