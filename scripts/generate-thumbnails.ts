@@ -1,0 +1,60 @@
+// Renders the gallery's thumbnails: those of the examples named, or all. A whole run first renders the sample photo.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { DEFAULT_TIMELINE, type GraphDocument } from "#shared/graph/schema";
+import { listExamples, thumbnailDirectory } from "../electron/host/documents/examples";
+import { startTestEngine } from "../electron/host/engine/testing/engine";
+import type { Picture } from "../electron/host/media/picture";
+import { stillWriter } from "../electron/host/media/stills";
+import { assetsDirectory } from "../electron/host/paths";
+import { render, sketchNodes } from "../electron/host/pipeline/testing/graphs";
+import type { RenderOptions } from "../electron/host/pipeline/types";
+
+const WIDTH = 480;
+/** Simulations start nearly empty, so they are shown this far in. */
+const SIMULATED_SECONDS = 4;
+
+const read = (name: string): GraphDocument =>
+  JSON.parse(readFileSync(join(assetsDirectory, "examples", `${name}.qgraph`), "utf8"));
+
+/** The document with a Resize before its viewer, which averages the picture in linear light. */
+function shrunk(document: GraphDocument): GraphDocument {
+  const [id, viewer] = Object.entries(document.nodes).find(([, { type }]) => type === "@viewer") ?? [];
+  const source = viewer?.wires?.picture;
+  if (!id || !source) throw new Error(`${document.title} shows no picture.`);
+  const added = sketchNodes({
+    thumbnail: ["resize", "", { picture: `<${source.node}.${source.socket}`, width: WIDTH }],
+    [id]: ["@viewer", "", { picture: "<thumbnail.picture" }],
+  });
+  return { ...document, nodes: { ...document.nodes, ...added } };
+}
+
+const engine = await startTestEngine();
+const write = stillWriter({ quality: 82 });
+
+async function save(path: string, document: GraphDocument, options: RenderOptions): Promise<void> {
+  await write(path, (await render(engine, document, options)).picture as Picture);
+  console.log(path);
+}
+
+const asked = process.argv.slice(2);
+try {
+  if (asked.length === 0) {
+    const options = { size: { width: 1280, height: 720 }, controls: { Smoothing: 3 } };
+    await save(join(assetsDirectory, "examples/photos/still-life.jpg"), read("still-life"), options);
+  }
+  for (const name of asked.length > 0 ? asked : listExamples().map((example) => example.name)) {
+    const document = read(name);
+    const isSimulation = Object.values(document.nodes).some(({ type }) => type === "@feedback");
+    const frame = isSimulation
+      ? SIMULATED_SECONDS * (document.timeline ?? DEFAULT_TIMELINE).framesPerSecond
+      : 0;
+    const size = { width: 2 * WIDTH, height: Math.round((2 * WIDTH * document.height) / document.width) };
+    await save(join(thumbnailDirectory, `${name}.webp`), shrunk(document), {
+      size,
+      frames: { first: frame, last: frame },
+    });
+  }
+} finally {
+  await engine.dispose();
+}
