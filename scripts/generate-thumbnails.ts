@@ -17,7 +17,7 @@ const SIMULATED_SECONDS = 4;
 const read = (name: string): GraphDocument =>
   JSON.parse(readFileSync(join(assetsDirectory, "examples", `${name}.qgraph`), "utf8"));
 
-/** The document with a Resize before its viewer, which averages the picture in linear light. */
+/** The document at twice a thumbnail's size, with a Resize before its viewer that averages it in linear light. */
 function shrunk(document: GraphDocument): GraphDocument {
   const [id, viewer] = Object.entries(document.nodes).find(([, { type }]) => type === "@viewer") ?? [];
   const source = viewer?.wires?.picture;
@@ -26,7 +26,8 @@ function shrunk(document: GraphDocument): GraphDocument {
     thumbnail: ["resize", "", { picture: `<${source.node}.${source.socket}`, width: WIDTH }],
     [id]: ["@viewer", "", { picture: "<thumbnail.picture" }],
   });
-  return { ...document, nodes: { ...document.nodes, ...added } };
+  const height = Math.round((2 * WIDTH * document.height) / document.width);
+  return { ...document, width: 2 * WIDTH, height, nodes: { ...document.nodes, ...added } };
 }
 
 const engine = await startTestEngine();
@@ -49,9 +50,7 @@ try {
     const frame = isSimulation
       ? SIMULATED_SECONDS * (document.timeline ?? DEFAULT_TIMELINE).framesPerSecond
       : 0;
-    const size = { width: 2 * WIDTH, height: Math.round((2 * WIDTH * document.height) / document.width) };
     await save(join(thumbnailDirectory, `${name}.webp`), shrunk(document), {
-      size,
       frames: { first: frame, last: frame },
     });
   }
