@@ -15,7 +15,7 @@ import {
 } from "./support/documents";
 import { examplePath, expect, test } from "./support/test";
 
-const FIRST_TITLE = readGraph(examplePath("swirled-square")).title!;
+const FIRST_TITLE = readGraph(examplePath("first-picture")).title!;
 
 test("the first launch runs an example, which saves as a copy", async ({ launch, folder }) => {
   const app = await launch();
@@ -25,7 +25,7 @@ test("the first launch runs an example, which saves as a copy", async ({ launch,
   await app.clickMenu("file.save");
   await app.answerDialog(join(folder, "mine.qgraph"));
   await expectTitles(app, "mine");
-  expect(readGraph(join(folder, "mine.qgraph"))).toEqual(readGraph(examplePath("swirled-square")));
+  expect(readGraph(join(folder, "mine.qgraph"))).toEqual(readGraph(examplePath("first-picture")));
   expect(app.errors).toEqual([]);
 });
 

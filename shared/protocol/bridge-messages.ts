@@ -24,7 +24,8 @@ const frameSchema = z.int().nonnegative().max(DOCUMENT_LIMITS.frameCount);
 
 const renderSchema = z.object({
   document: documentSchema,
-  size: z.object({ width: z.int().positive(), height: z.int().positive() }),
+  /** Without one the picture has its own size, which may be a photo's. */
+  size: z.object({ width: z.int().positive(), height: z.int().positive() }).optional(),
   /** Both ends included; the same for a still picture. */
   frames: z.object({ first: frameSchema, last: frameSchema }),
   deviceId: z.string().optional(),

@@ -3,7 +3,7 @@ import { join, parse } from "node:path";
 import type { GraphDocument } from "#shared/graph/schema";
 import { assetsDirectory } from "../paths";
 
-export const FIRST_EXAMPLE = "swirled-square";
+export const FIRST_EXAMPLE = "first-picture";
 
 const examplesDirectory = join(assetsDirectory, "examples");
 export const thumbnailDirectory = join(examplesDirectory, "thumbnails");
@@ -30,5 +30,6 @@ export function listExamples(): Example[] {
       const path = join(examplesDirectory, file);
       const { title = name, description }: GraphDocument = JSON.parse(readFileSync(path, "utf8"));
       return { name, path, title, description, thumbnail: thumbnails.get(name) };
-    });
+    })
+    .sort((a, b) => Number(b.name === FIRST_EXAMPLE) - Number(a.name === FIRST_EXAMPLE));
 }
