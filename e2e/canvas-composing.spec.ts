@@ -24,6 +24,16 @@ test("a verse dragged from the palette gets a poem, and once wired the poem show
   ).toBeVisible();
 });
 
+test("the first node shows at once, and one button makes it the picture", async ({ canvas }) => {
+  await canvas.open({});
+  await (await canvas.paletteEntry("Quadrants")).click();
+  const { id } = await canvas.added("quadrants");
+  await expect(canvas.node(id).getByRole("img", { name: "Shown in the viewer" })).toBeAttached();
+  await canvas.root.getByRole("button", { name: "Wire Quadrants" }).click();
+  await canvas.expectNodes((nodes) => nodes.viewer?.wires?.picture).toEqual(from(id, "color"));
+  await expect(canvas.root.getByRole("img", { name: "Shown in the viewer" })).toHaveCount(0);
+});
+
 test("search opens by double-click, Tab and Shift+A, and knows synonyms and slips", async ({ canvas }) => {
   await canvas.open(SWIRLED);
   await canvas.click(await canvas.bare(), { clickCount: 2 });

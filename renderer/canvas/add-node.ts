@@ -2,10 +2,11 @@ import { placeOf } from "#shared/graph/checks/structure";
 import { addNode } from "#shared/graph/edits/add";
 import type { Place, Point } from "#shared/graph/edits/edit";
 import { placeAt } from "#shared/graph/edits/layout";
-import { HEADER_HEIGHT, NODE_WIDTH } from "#shared/graph/edits/node-size";
+import { GAP, HEADER_HEIGHT, NODE_WIDTH } from "#shared/graph/edits/node-size";
 import { type Search, useCanvas } from "./canvas-state";
 import { currentScene } from "./scene/current-scene";
-import { applyAndShow, soleSelection } from "./selection";
+import { applyAndShow, mainOutput, probe, soleSelection, viewsOf } from "./selection";
+import { hasResult } from "./viewer-link";
 
 /** Where a new node's corner goes so that the pointer holds its header, or the loose wire meets its socket. */
 function cornerFor({ at, connect }: Search): Point {
@@ -16,6 +17,10 @@ function cornerFor({ at, connect }: Search): Point {
 function add(type: string, options: Parameters<typeof addNode>[2]): void {
   const [id] = applyAndShow((target) => addNode(target, type, options), "Add node");
   if (type === "@note") useCanvas.setState({ editing: id });
+  // Until there is a picture, the newest node stands in for it.
+  const [view] = viewsOf(id ? [id] : []);
+  const isOpenEnded = !hasResult(currentScene().scope);
+  if (view && (isOpenEnded || type === "@viewer")) probe(mainOutput(view));
 }
 
 /** Adds a node at a point, in the frame that lies there. */
@@ -32,6 +37,9 @@ export function selectedPlace(): Place | undefined {
     : selected && placeOf(currentScene().scope, selected.id);
 }
 
+/** Adds a node to the right of the selected one, or else at a free spot. */
 export function addInView(type: string): void {
-  add(type, { place: selectedPlace() });
+  const selected = soleSelection();
+  const box = selected?.open ? undefined : selected?.box;
+  add(type, { place: selectedPlace(), at: box && { x: box.x + box.width + GAP, y: box.y } });
 }

@@ -15,7 +15,7 @@ import { Minimap } from "./overview/minimap";
 import { Overview } from "./overview/overview";
 import { useScene } from "./scene/current-scene";
 import { useCamera } from "./use-camera";
-import { forgetCanvasRect, MAX_ZOOM, MIN_ZOOM, notePointer } from "./viewport";
+import { forgetCanvasRect, MAX_ZOOM, MIN_ZOOM, notePointer, useView } from "./viewport";
 import { Wire } from "./wires";
 import "@xyflow/react/dist/base.css";
 import "./canvas.css";
@@ -58,10 +58,16 @@ function Flow(): ReactNode {
   const area = useDetailedArea(scene);
   const drag = useCanvas((state) => area && state.drag);
   const elements = useMemo(() => (area ? flowElements(scene, area, drag) : NO_ELEMENTS), [scene, area, drag]);
+  const distance = useView(({ zoom }) => (zoom < 0.32 ? "far farther" : zoom < 0.44 ? "far" : undefined));
   const panning = useViewportStore((state) => state.paneDragging);
   return (
     <>
-      <ReactFlow {...FLOW_OPTIONS} {...elements} className={clsx(panning && "panning")} aria-label="Graph">
+      <ReactFlow
+        {...FLOW_OPTIONS}
+        {...elements}
+        className={clsx(panning && "panning", distance)}
+        aria-label="Graph"
+      >
         {area ? <Dots area={area} /> : <Overview scene={scene} />}
         <DragMarks />
       </ReactFlow>

@@ -6,6 +6,7 @@ import { createPortal } from "react-dom";
 import { CommandButton } from "../commands/command-button";
 import { describeNode, useScope } from "../state/scope";
 import { useCanvas } from "./canvas-state";
+import { FirstSteps } from "./first-steps";
 import { leaveGroups } from "./groups";
 import { HelpCard } from "./help/help-card";
 import { ConnectMenu } from "./menus/connect-menu";
@@ -101,21 +102,6 @@ function Menus(): ReactNode {
       {grouping && <GroupMenu ids={grouping} />}
       {menu && <ContextMenu key={`${menu.at.x},${menu.at.y}`} menu={menu} />}
     </>
-  );
-}
-
-function FirstSteps(): ReactNode {
-  const isBare = useScope(
-    ({ scope }) =>
-      !scope.group && Object.values(scope.nodes).every(({ type }) => type === "@viewer" || type === "@poem"),
-  );
-  return (
-    isBare && (
-      <p className="first-steps">
-        Drag a pattern from the palette, or double-click to search. Then drag a wire from its colour to the
-        Viewer.
-      </p>
-    )
   );
 }
 

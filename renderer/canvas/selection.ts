@@ -1,3 +1,4 @@
+import { ancestorsOf } from "#shared/graph/checks/structure";
 import { boundsOf, type Rectangle } from "#shared/graph/edits/layout";
 import type { SocketRef } from "#shared/graph/schema";
 import { PICTURE_KEY } from "#shared/library/scribble-node";
@@ -9,7 +10,7 @@ import { useCanvas } from "./canvas-state";
 import { currentScene } from "./scene/current-scene";
 import type { Port } from "./scene/ports";
 import type { NodeView, WireView } from "./scene/scene";
-import { bringIntoView } from "./viewport";
+import { bringIntoView, clearRect } from "./viewport";
 
 export function selectedIds(): string[] {
   return [...useSelection.getState().ids];
@@ -44,8 +45,13 @@ export function selectWire(wire: WireView): void {
   useCanvas.setState({ selectedWire: wire.id });
 }
 
+/** Pans to the nodes, and to the frames around them if those fit too. */
 export function revealNodes(ids: readonly string[]): void {
-  if (viewsOf(ids).length > 0) bringIntoView(boundsOfNodes(ids));
+  if (viewsOf(ids).length === 0) return;
+  const bounds = boundsOfNodes(ids);
+  const outermost = boundsOfNodes(ids.map((id) => ancestorsOf(currentScene().scope, id).at(-1) ?? id));
+  const { width, height } = clearRect();
+  bringIntoView(outermost.width <= width && outermost.height <= height ? outermost : bounds);
 }
 
 /** Applies an edit, then shows what it made. Returns those ids. */

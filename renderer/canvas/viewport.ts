@@ -94,14 +94,21 @@ export function zoomBy(factor: number): void {
 
 export function fit(bounds: Rectangle): void {
   const { width, height } = useView.getState();
-  const padding = { x: "20px", top: "24px", bottom: "48px" } as const;
+  const padding = { x: "14px", top: "24px", bottom: "48px" } as const;
   setViewport(getViewportForBounds(grown(bounds, 1), width, height, MIN_ZOOM, 1, padding));
+}
+
+/** What is in view, less its edges and the strip behind the controls. */
+export function clearRect(): Rectangle {
+  const { zoom } = useView.getState();
+  const rect = grown(visibleRect(), -12 / zoom);
+  return { ...rect, height: rect.height - 36 / zoom };
 }
 
 /** Pans no further than it takes to show `rect`, or its top left corner if it is too large. */
 export function bringIntoView(rect: Rectangle): void {
   const { zoom } = useView.getState();
-  const view = grown(visibleRect(), -24 / zoom);
+  const view = clearRect();
   const shift = (axis: "x" | "y", size: "width" | "height"): number =>
     Math.max(view[axis] - rect[axis], Math.min(0, view[axis] + view[size] - rect[axis] - rect[size])) * zoom;
   panBy({ x: shift("x", "width"), y: shift("y", "height") });

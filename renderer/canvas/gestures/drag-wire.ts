@@ -28,10 +28,13 @@ export function endOf({ id }: NodeView, { socket, side }: Port): SocketEnd {
 
 export function joinSockets({ side, node, socket }: SocketEnd, other: SocketRef): void {
   const fixed = { node, socket };
-  apply(
-    (target) => (side === "output" ? connect(target, fixed, other) : connect(target, other, fixed)),
-    "Connect",
-  );
+  const [from, to] = side === "output" ? [fixed, other] : [other, fixed];
+  // Whoever wires the Viewer wants to see its picture.
+  if (
+    apply((target) => connect(target, from, to), "Connect") &&
+    currentScene().scope.nodes[to.node]?.type === "@viewer"
+  )
+    probe(undefined);
 }
 
 function conversionRemark(fixed: Port | undefined, other: Port): string | undefined {

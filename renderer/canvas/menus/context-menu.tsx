@@ -6,9 +6,9 @@ import { isCommandEnabled, runCommand } from "../../commands/registry";
 import { shortcutOf } from "../../commands/shortcuts";
 import { type CanvasMenu, useCanvas } from "../canvas-state";
 import { currentScene } from "../scene/current-scene";
-import { selectedIds } from "../selection";
+import { mainOutput, selectedIds } from "../selection";
 import { flowPosition, focusCanvas, notePointer } from "../viewport";
-import { type Action, editAction, socketActions } from "./socket-actions";
+import { type Action, editAction, socketActions, viewerActions } from "./socket-actions";
 
 type Item = Action & { shortcut?: string; disabled?: boolean };
 
@@ -43,8 +43,10 @@ function sectionsFor({ at, hit }: CanvasMenu): Item[][] {
     default: {
       const own = hit.port ? socketActions(hit.view, hit.port) : [];
       if (hit.kind === "socket" && own.length > 0) return [own];
+      const output = hit.port?.side === "output" ? undefined : mainOutput(hit.view);
       return [
         own,
+        output ? viewerActions(output) : [],
         commands("node.enter-group", "node.rename", "node.bypass", "node.collapse"),
         commands(
           "node.earlier",

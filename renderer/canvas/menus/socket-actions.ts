@@ -4,6 +4,7 @@ import { promoteToControl } from "#shared/graph/edits/controls";
 import { removeCarried } from "#shared/graph/edits/frame-sockets";
 import { exposeSocket, removeGroupSocket } from "#shared/graph/edits/group-sockets";
 import { resetValue } from "#shared/graph/edits/values";
+import type { SocketRef } from "#shared/graph/schema";
 import { carriedSockets, currentKey, nextKey, slotKey } from "#shared/graph/shape";
 import type { Edit } from "../../state/document";
 import { endOf } from "../gestures/drag-wire";
@@ -11,6 +12,7 @@ import { currentScene } from "../scene/current-scene";
 import type { Port } from "../scene/ports";
 import { type NodeView, wireId } from "../scene/scene";
 import { applyAndShow, probe } from "../selection";
+import { sendToViewer } from "../viewer-link";
 
 export interface Action {
   label: string;
@@ -19,6 +21,10 @@ export interface Action {
 
 export function editAction(label: string, edit: Edit): Action {
   return { label, run: () => applyAndShow(edit, label) };
+}
+
+export function viewerActions(output: SocketRef): Action[] {
+  return currentScene().scope.group ? [] : [{ label: "Wire to the Viewer", run: () => sendToViewer(output) }];
 }
 
 /** What can be done to one socket, as opposed to its node. */
@@ -37,6 +43,7 @@ export function socketActions(view: NodeView, port: Port): Action[] {
   );
   return [
     side === "output" && { label: `Show ${socket.label} in the viewer`, run: () => probe(ref) },
+    ...(side === "output" ? viewerActions(ref) : []),
     wired && editAction(`Disconnect ${socket.label}`, (target) => disconnect(target, fed)),
     hasField &&
       !scope.group &&

@@ -3,12 +3,13 @@ import type { Rectangle } from "#shared/graph/edits/layout";
 import { fractionIn, trackPointer } from "../../fields/track-pointer";
 import { useSettings } from "../../state/settings";
 import { useTheme } from "../../theme/theme";
-import { centreOf, encloses } from "../scene/geometry";
+import { centreOf, encloses, grown } from "../scene/geometry";
 import type { Scene } from "../scene/scene";
 import { centreOn, useView, visibleRect } from "../viewport";
 import { paintScene } from "./paint-scene";
 
 const SIZE = { width: 136, height: 84 };
+const SLACK_PIXELS = 150;
 const REPAINT_DELAY_MS = 80;
 
 function ViewFrame({ area, zoom }: { area: Rectangle; zoom: number }): ReactNode {
@@ -56,10 +57,13 @@ function Chart({ scene }: { scene: Scene }): ReactNode {
   );
 }
 
-/** It stays out of the way while the whole graph is in view. */
+/** It stays out of the way while all or nearly all of the graph is in view. */
 export const Minimap = memo(function Minimap({ scene }: { scene: Scene }): ReactNode {
   const wanted = useSettings((state) => state.layout.minimap !== false);
-  const needed = useView((view) => scene.nodes.size > 0 && !encloses(visibleRect(view), scene.bounds));
+  const needed = useView(
+    (view) =>
+      scene.nodes.size > 0 && !encloses(grown(visibleRect(view), SLACK_PIXELS / view.zoom), scene.bounds),
+  );
   const theme = useTheme((state) => state.theme);
   return wanted && needed && <Chart key={theme} scene={scene} />;
 });

@@ -54,7 +54,7 @@ export interface Scene {
   bounds: Rectangle;
 }
 
-const EMPTY_CANVAS = { x: 0, y: 0, width: 400, height: 300 };
+const EMPTY_CANVAS = { x: 0, y: 0, width: 720, height: 480 };
 
 /** An input has one wire, so it names that wire. */
 export const wireId = ({ node, socket }: SocketRef): string => `${node}/${socket}`;
