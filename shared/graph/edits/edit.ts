@@ -51,6 +51,11 @@ function finish(draft: Draft): GraphDocument {
   return draft.document;
 }
 
+/** The library's groups of which the document has its own version. */
+function hiddenTypes(library: Library, { groups = {} }: GraphDocument): string[] {
+  return Object.keys(groups).filter((type) => library.definitions.has(type));
+}
+
 /** A changed definition may no longer fit where it is used: those canvases are mended, the innermost first. */
 function settleUsers(before: Target, changed: GraphDocument, notices: string[]): GraphDocument {
   const old = scopeOf(before).library;
@@ -58,14 +63,18 @@ function settleUsers(before: Target, changed: GraphDocument, notices: string[]):
   const roots = [...Object.keys(changed.groups ?? {}), ...typesIn(changed.nodes)];
   const sourceOf = ({ definitions }: Library, type: string): unknown =>
     definitions.get(type)?.group ?? definitions.get(type)?.code;
-  const touched = new Set<string>();
+  // A library group that has just come into use was written for the library's versions of those.
+  const touched = new Set(hiddenTypes(before.library, changed));
+  const stock = { ...before.document, groups: undefined };
   let document = changed;
   for (const group of [...typesWithin(library, roots), undefined]) {
     if (group !== undefined && sourceOf(library, group) !== sourceOf(old, group)) touched.add(group);
     const nodes = group === undefined ? document.nodes : library.definitions.get(group)?.group?.nodes;
     if (group === before.group && group !== undefined) continue;
     if (!nodes || !typesIn(nodes).some((type) => touched.has(type) && old.definitions.has(type))) continue;
-    const draft = new Draft({ ...before, document, group }, scopeOf({ ...before, group }));
+    const isStock = group !== undefined && library.definitions.get(group)?.origin !== "document";
+    const baseline = scopeOf({ ...before, ...(isStock && { document: stock }), group });
+    const draft = new Draft({ ...before, document, group }, baseline);
     settle(draft, "mend");
     document = finish(draft);
     notices.push(...draft.notices);
@@ -89,7 +98,9 @@ export function edit(target: Target, change: (draft: Draft) => void): EditResult
     const draft = new Draft(target);
     change(draft);
     let document = finish(draft);
-    if (draft.isStructural && document.groups !== target.document.groups) {
+    const mayMisfit =
+      document.groups !== target.document.groups || hiddenTypes(target.library, document).length > 0;
+    if (draft.isStructural && mayMisfit) {
       document = settleUsers(target, document, draft.notices);
     }
     const notices = [...new Set(draft.notices)];

@@ -62,6 +62,16 @@ describe("groups", () => {
     expect(editor.document.groups).toBeUndefined();
   });
 
+  test("a library group that comes into use is fitted to the document's version of another", () => {
+    const editor = new Editor();
+    editor.group = "blur";
+    editor.apply(removeGroupSocket, "outputs", "result");
+    editor.group = undefined;
+    editor.add("soften");
+    expect(editor.notices).toEqual([expect.stringContaining("The wire from Blur")]);
+    expect(Object.keys(editor.document.groups!)).toEqual(["blur", "soften"]);
+  });
+
   test("a group's uses follow changes to its sockets", () => {
     const editor = chain();
     editor.apply(setValue, ref("noise.scale"), 7);

@@ -53,8 +53,19 @@ const BLUR = {
   },
 };
 
+const SOFTEN = {
+  ...BLUR,
+  label: "Soften",
+  nodes: {
+    in: BLUR.nodes.in,
+    blur: { type: "blur", x: 300, y: 0, wires: BLUR.nodes.sharpen.wires },
+    out: { ...BLUR.nodes.out, wires: { result: { node: "blur", socket: "result" } } },
+  },
+};
+
 /** One node of each kind that the rules tell apart. */
 export const library = readLibrary([
   { path: "test.qbl", text: SCRIBBLE, origin: "user" },
+  { path: "soften.qgroup", text: JSON.stringify(SOFTEN), origin: "user" },
   { path: "blur.qgroup", text: JSON.stringify(BLUR), origin: "user" },
 ]);
