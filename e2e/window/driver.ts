@@ -127,7 +127,7 @@ async function launchWithTestNodes(folder: string) {
   writeFileSync(join(folder, "vendors", "pocl.icd"), "libpocl.so.2");
   return App.launch(folder, {
     size: { width: 1280, height: 720 },
-    env: { OCL_ICD_VENDORS: join(folder, "vendors") },
+    env: { OCL_ICD_VENDORS: join(folder, "vendors"), POCL_DEVICES: "pthread pthread" },
   });
 }
 

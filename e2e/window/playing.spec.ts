@@ -1,6 +1,6 @@
 import { readGraph } from "../support/documents";
 import { expect, test } from "./driver";
-import { counter, growingSpot, spot, spotWithControl } from "./graphs";
+import { counter, growingSpot, spot, spotThen, spotWithControl } from "./graphs";
 
 test("a pinned value becomes a named control, which the Play view shows alone", async ({ ui }) => {
   const file = await ui.open(spot());
@@ -80,6 +80,8 @@ test("keyframes are set in the inspector, marked on the time bar and eased", asy
   await ui.expectDisc({ radius: 0.3 });
   await ui.inspector.getByRole("combobox", { name: "Easing of Radius" }).selectOption("Hold, then jump");
   await ui.expectDisc({ radius: 0.1 });
+  await ui.inspector.getByRole("combobox", { name: "Easing of Radius" }).press("ControlOrMeta+Z");
+  await ui.expectDisc({ radius: 0.3 });
 });
 
 test("a simulation takes exactly one step for each frame, past the timeline's end", async ({ ui }) => {
@@ -94,6 +96,20 @@ test("a simulation takes exactly one step for each frame, past the timeline's en
   await expect(count).toHaveText(String(paused + 1));
   await ui.button("Back to the start").click();
   await expect(count).toHaveText("0");
+});
+
+test("time goes on while a slider keeps the device busy", async ({ ui }) => {
+  const { nodes } = spotThen("test_toil", { values: { rounds: 300 } });
+  const document = growingSpot();
+  await ui.open({ ...document, nodes: { ...nodes, ...document.nodes, viewer: nodes.viewer! } });
+  await ui.inspect("after");
+  await ui.inspector.getByRole("spinbutton", { name: "Rounds" }).focus();
+  const frames = new Set<string>();
+  for (let presses = 0; presses < 400 && frames.size < 4; presses++) {
+    await ui.page.keyboard.press(presses % 2 ? "ArrowUp" : "ArrowDown");
+    frames.add(await ui.page.getByTestId("frame").innerText());
+  }
+  expect(frames.size).toBe(4);
 });
 
 test("the gallery finds and opens an example", async ({ ui }) => {
@@ -116,13 +132,24 @@ test("the command palette runs commands, and no shortcut fires while typing", as
   await ui.page.keyboard.type(" mh,Vx");
   for (const key of ["Backspace", "Delete", "Enter"]) await ui.page.keyboard.press(key);
   await expect(ui.node("spot")).toContainText("Spot mh,V");
-  await ui.button("Undo Rename").click();
+  await ui.page.keyboard.press("ControlOrMeta+Z");
   await expect(ui.button("Undo")).toBeDisabled();
 
   await ui.page.keyboard.press("ControlOrMeta+K");
   await ui.page.keyboard.type("errors");
   await ui.page.keyboard.press("Enter");
   await expect(ui.drawer).toContainText("No problems");
+});
+
+test("what is typed in the inspector is kept when another node is clicked", async ({ ui }) => {
+  await ui.open(spot());
+  await ui.inspector.getByRole("textbox", { name: "Description" }).fill("Half typed");
+  await ui.select("spot");
+  await ui.inspector.getByRole("textbox", { name: "Name" }).fill("Sun");
+  await ui.select("viewer");
+  await expect(ui.node("spot")).toContainText("Sun");
+  await ui.page.keyboard.press("Escape");
+  await expect(ui.inspector.getByRole("textbox", { name: "Description" })).toHaveValue("Half typed");
 });
 
 test("a graph's own code is shown, and runs only once the user agrees", async ({ ui }) => {

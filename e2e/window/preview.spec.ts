@@ -49,6 +49,35 @@ test("while paused nothing runs until asked", async ({ ui }) => {
   await ui.expectDisc({ radius: 0.2 });
 });
 
+test("a device is chosen in the toolbar, and the graph runs again on it", async ({ ui }) => {
+  await ui.open(spot());
+  await ui.expectDisc({ radius: 0.5 });
+  const before = await ui.revision();
+  await ui.button(/^Device/).click();
+  await ui.page.getByRole("menuitemradio", { checked: false }).click();
+  await expect.poll(() => ui.revision()).toBeGreaterThan(before);
+  await ui.expectDisc({ radius: 0.5 });
+  await ui.button(/^Device/).click();
+  await expect(ui.page.getByRole("menuitemradio").last()).toBeChecked();
+  await ui.page.getByRole("menuitemradio").first().click();
+});
+
+test("a panel that fails to draw loses no work, and the rest go on", async ({ ui }) => {
+  await ui.open(spot());
+  await ui.inspect("spot");
+  await ui.expectDisc({ radius: 0.5 });
+  await ui.picture.evaluate((canvas: HTMLCanvasElement) => {
+    canvas.getContext("2d")!.putImageData = () => {
+      throw new Error("Planted fault");
+    };
+  });
+  await ui.type("Radius", "0.8");
+  await expect(ui.page.getByRole("alert")).toContainText("Your graph is safe");
+  await ui.button("Try again").click();
+  await ui.expectDisc({ radius: 0.8 });
+  expect(ui.app.errors.splice(0)).toEqual([expect.stringContaining("Planted fault")]);
+});
+
 test("a build error shows on its node, and the last good picture stays", async ({ ui }) => {
   await ui.open(spotThen("test_typo", { bypassed: true }));
   await ui.inspect("after");

@@ -19,10 +19,21 @@ export function shortcutOf(id: CommandId): string | undefined {
 }
 
 const TEXT_ENTRY =
-  "textarea, select, [contenteditable=true], input:not([type=range], [type=checkbox], [type=radio])";
+  "textarea, [contenteditable=true]:not([aria-readonly]), input:not([type=range], [type=checkbox], [type=radio])";
 
-export function isTyping(): boolean {
+/** What uses plain keys itself, but has no text for Undo and the like to act on. */
+const TAKES_LETTERS = "select, [aria-readonly]";
+const TAKES_EDITING_KEYS = "[role=spinbutton], input[type=range]";
+
+function isTyping(): boolean {
   return document.activeElement?.matches(TEXT_ENTRY) ?? false;
+}
+
+function isForFocusedControl({ ctrlKey, metaKey, key }: KeyboardEvent): boolean {
+  if (ctrlKey || metaKey) return false;
+  const isEditingKey = ["Home", "Delete", "Backspace"].includes(key);
+  const focused = document.activeElement;
+  return Boolean(focused?.matches(TAKES_LETTERS) || (isEditingKey && focused?.matches(TAKES_EDITING_KEYS)));
 }
 
 /** What the Edit menu does to text. */
@@ -47,7 +58,7 @@ function run(command: Command): void {
 function isBlocked(command: Command): boolean {
   if (command.commitsTyping) return false;
   const focused = document.activeElement;
-  if (isTyping() || focused?.closest("[role=menu], [role=listbox], [data-own-keys]")) return true;
+  if (isTyping() || focused?.closest("[role=menu], [role=listbox]")) return true;
   if (document.querySelector(".scrim")) return true;
   if (command.id === "edit.copy" && hasSelectedText()) return true;
   return Boolean(command.canvasOnly) && focused !== document.body && !focused?.closest("[data-canvas]");
@@ -67,7 +78,8 @@ export function listenForShortcuts(): void {
     (command.keys ?? []).map((keys) => [
       keys.replace("Mod", "$mod"),
       (event: KeyboardEvent) => {
-        if (event.defaultPrevented || isBlocked(command) || !isCommandEnabled(command.id)) return;
+        if (event.defaultPrevented || isForFocusedControl(event)) return;
+        if (isBlocked(command) || !isCommandEnabled(command.id)) return;
         event.preventDefault();
         run(command);
       },

@@ -24,6 +24,7 @@ const SHOW_PROGRESS_AFTER_MS = 300;
 const awaited = new Map<number, Sent>();
 let lastWish: Wish | undefined;
 let lastSent: Sent | undefined;
+let lastRun: Wish | undefined;
 let isUpdateQueued = false;
 let progress: RunProgress = { phase: "building", fraction: 0 };
 let progressTimer: ReturnType<typeof setTimeout> | undefined;
@@ -78,6 +79,9 @@ function update(): void {
   // After Stop, a mere change of size must not start the same endless work again.
   const isStopped = useRun.getState().outcome === "stopped";
   if (isStopped && lastWish && isSameWish({ ...wish, size: lastWish.size }, lastWish)) return;
+  // While time plays, the next frame will carry the pointer's new place.
+  const { playing } = usePlayback.getState();
+  if (playing && lastWish && isSameWish({ ...wish, pointer: lastWish.pointer }, lastWish)) return;
   lastWish = wish;
   scheduler.want(wish);
 }
@@ -101,6 +105,7 @@ function onEvent(event: PreviewEvent): void {
   if (revision === lastSent?.revision && useRun.getState().outcome === "stopped") setDiagnostics(diagnostics);
   const sent = scheduler.settled(revision, report, useResults.getState().view?.shape);
   if (!sent) return;
+  lastRun = report && sent.wish;
   endProgress();
   setDiagnostics(diagnostics);
   const hasErrors = diagnostics.some(({ severity }) => severity === "error");
@@ -139,8 +144,11 @@ export function requestedDocument(): GraphDocument | undefined {
   return lastSent?.wish.document;
 }
 
-export function isPreviewBusy(): boolean {
-  return scheduler.busy || isUpdateQueued;
+/** The frame on the time bar has yet to be run. A drag that keeps running it again does not hold time up. */
+export function isFramePending(): boolean {
+  const wish = currentWish();
+  const hasRun = lastRun !== undefined && lastRun.frame === wish?.frame && lastRun.epoch === wish.epoch;
+  return (scheduler.busy || isUpdateQueued) && !hasRun;
 }
 
 /** Runs the graph once as it stands, even while paused or after a failure. */
@@ -161,7 +169,7 @@ export function stopPreview(): void {
 /** Forgets the results of the document that was open. */
 export function resetPreview(live: boolean): void {
   dropWork();
-  lastWish = undefined;
+  lastWish = lastRun = undefined;
   useResults.setState(NO_RESULTS);
   useRun.setState({ live, outcome: undefined, fullSize: undefined, progress: undefined });
   setDiagnostics([]);

@@ -1,5 +1,5 @@
 import { DEFAULT_TIMELINE } from "#shared/graph/schema";
-import { isPreviewBusy } from "../preview/driver";
+import { isFramePending } from "../preview/driver";
 import { useRun } from "../preview/state";
 import { currentTraits, isAnimated } from "../preview/traits";
 import { currentDocument, useDocument } from "../state/document";
@@ -19,7 +19,7 @@ function advance(): void {
   clearTimeout(timer);
   const { frame, playing, looping } = usePlayback.getState();
   // While a frame is being made, its result calls again.
-  if (!playing || isPreviewBusy()) return;
+  if (!playing || isFramePending()) return;
   const { frameCount, framesPerSecond } = timeline();
   const frameMs = 1000 / framesPerSecond;
   const now = performance.now();
@@ -50,7 +50,7 @@ export function step(by: 1 | -1): void {
   const frame = usePlayback.getState().frame + by;
   if (!currentTraits().simulation) seek((frame + frameCount) % frameCount);
   // The engine takes one step for each request, so a frame must not be counted without being run.
-  else if (by === 1 && !isPreviewBusy()) seek(frame);
+  else if (by === 1 && !isFramePending()) seek(frame);
 }
 
 export function rewind(): void {
@@ -80,6 +80,7 @@ export function startPlayer(): void {
   });
   useDocument.subscribe((now, before) => {
     if (now.opening !== before.opening || now.document === before.document) return;
+    if (!isAnimated(currentTraits())) usePlayback.setState({ playing: false });
     const isPastEnd = usePlayback.getState().frame >= timeline().frameCount;
     if (isPastEnd && !currentTraits().simulation) usePlayback.setState({ frame: 0 });
   });

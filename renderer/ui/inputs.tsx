@@ -9,10 +9,15 @@ interface TextProps {
   onCommit(text: string): void;
 }
 
+/** Enter or Escape leaves the field, so that Undo then takes back the edit and not the typing. */
+export function leaveField(byKey: boolean): void {
+  if (byKey) (document.activeElement as HTMLElement).blur();
+}
+
 export function TextInput({ label, text = "", ...rest }: TextProps): ReactNode {
   return (
     <div className="field">
-      <DraftInput aria-label={label} text={text} {...rest} />
+      <DraftInput aria-label={label} text={text} onDone={leaveField} {...rest} />
     </div>
   );
 }

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { formatCount } from "#shared/graph/file/limits";
 import { parseTypedNumber, type TypedNumber } from "#shared/graph/typed-number";
 import { DraftInput } from "../fields/draft-input";
-import "../fields/fields.css";
+import { leaveField } from "./inputs";
 
 interface NumberInputProps {
   label: string;
@@ -27,6 +27,7 @@ export function NumberInput({ label, value, min, max, whole, onChange }: NumberI
     <div className="field">
       <DraftInput
         strict
+        onDone={leaveField}
         aria-label={label}
         text={text}
         findMistake={(draft) => {

@@ -67,7 +67,7 @@ export function PictureStage({ pixels, width, height, full, crisp }: PictureStag
 
   useLayoutEffect(() => {
     useStage.setState({ picture: { width: full.width, height: full.height } });
-    return () => useStage.setState({ picture: undefined });
+    return () => useStage.setState({ picture: undefined, hover: undefined });
   }, [full.width, full.height]);
 
   const follow = (event: PointerEvent): void => {
