@@ -1,8 +1,7 @@
 import { basename } from "pathe";
 import { toast } from "sonner";
 import type { CodeFormat, Outcome, RenderRequest } from "#shared/protocol/bridge";
-import { scaleSize } from "../preview/sizes";
-import { type Size, useRun } from "../preview/state";
+import type { Size } from "../preview/state";
 import { chosenDeviceId } from "../state/devices";
 import { currentDocument } from "../state/document";
 import type { ExportKind } from "../state/layout";
@@ -21,9 +20,8 @@ export interface ExportChoices {
 export type ExportOutcome = Outcome<{ path: string }>;
 
 async function write(kind: ExportKind, choices: ExportChoices): Promise<ExportOutcome> {
-  const { picture, animation, frames, embedGraph } = choices;
+  const { picture, animation, size, frames, embedGraph } = choices;
   const document = currentDocument();
-  const size = choices.size ?? scaleSize(useRun.getState().fullSize ?? document, 1);
   if (kind === "code") return window.quibble.exportCode(document, choices.code);
   const request = { document, size, deviceId: chosenDeviceId() };
   if (kind === "picture") {

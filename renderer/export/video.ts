@@ -11,6 +11,7 @@ import {
 } from "mediabunny";
 import { DEFAULT_TIMELINE } from "#shared/graph/schema";
 import type { Outcome, Picture, VideoExport } from "#shared/protocol/bridge";
+import { useRun } from "../preview/state";
 import { toImageData } from "../ui/pixel-canvas";
 
 /** The first of each is what ordinary players open. */
@@ -28,7 +29,7 @@ function toSample({ bytes, width, height }: Picture, index: number, framesPerSec
 
 /** Pulls frames from the main process, encodes them here, and streams the file back. */
 export async function exportVideo(request: VideoExport): Promise<Outcome<{ path: string }>> {
-  const { format, size, document } = request;
+  const { format, document, size = useRun.getState().fullSize ?? document } = request;
   const codec = await getFirstEncodableVideoCodec([...CODECS[format]], {
     width: Math.max(2, size.width & ~1),
     height: Math.max(2, size.height & ~1),
