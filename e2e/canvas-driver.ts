@@ -115,7 +115,10 @@ export class CanvasDriver {
   }
 
   async choose(spot: Spot, item: string | RegExp) {
+    const { x } = await this.point(spot);
     await this.click(spot, { button: "right" });
+    const menuLeft = async () => (await this.page.getByRole("menu").boundingBox())?.x;
+    await expect.poll(menuLeft, { message: "the menu opens at the pointer" }).toBeCloseTo(x, -1);
     await this.page.getByRole("menuitem", { name: item }).click();
   }
 

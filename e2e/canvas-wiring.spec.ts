@@ -103,6 +103,9 @@ test("nodes are reached, moved and wired by keyboard alone", async ({ canvas }) 
   await canvas.pick("swirl", "Swirl");
   await canvas.expectNodes(({ pattern }) => pattern?.wires?.point?.node).toBe("swirl");
   await expect(canvas.node("pattern")).toBeFocused();
+  await canvas.press("ContextMenu");
+  await canvas.page.getByRole("menuitem", { name: "Bypass" }).press("Enter");
+  await canvas.expectNodes(({ pattern }) => pattern?.bypassed).toBe(true);
 });
 
 test("a click shows a node in the viewer, a drag does not, and empty canvas goes back", async ({

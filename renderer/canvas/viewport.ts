@@ -94,7 +94,7 @@ export function zoomBy(factor: number): void {
 
 export function fit(bounds: Rectangle): void {
   const { width, height } = useView.getState();
-  const padding = { x: "14px", top: "24px", bottom: "48px" } as const;
+  const padding = { x: "14px", top: "44px", bottom: "48px" } as const;
   setViewport(getViewportForBounds(grown(bounds, 1), width, height, MIN_ZOOM, 1, padding));
 }
 

@@ -2,11 +2,15 @@ import type { Edge, EdgeProps } from "@xyflow/react";
 import clsx from "clsx";
 import { memo, type ReactNode } from "react";
 import type { Point } from "#shared/graph/edits/edit";
+import type { SocketRef } from "#shared/graph/schema";
 import { canConvert, TYPE_PHRASES } from "#shared/graph/socket-types";
+import { useProfile } from "../state/profile";
+import { nodePath } from "../state/scope";
 import { socketColor } from "../theme/colors";
+import { formatBytes } from "../ui/format";
 import { useCanvas } from "./canvas-state";
 import { useScene } from "./scene/current-scene";
-import { curveBetween, curvePath, pointOn, shifted } from "./scene/geometry";
+import { curveBetween, curvePath, distance, pointOn, shifted } from "./scene/geometry";
 import { edgePoint, portPoint } from "./scene/ports";
 import { portOf, type WireView } from "./scene/scene";
 import "./wires.css";
@@ -20,11 +24,31 @@ function Conversion({ wire, at, named }: { wire: WireView; at: Point; named: boo
       <path d="M0,-6 A6,6 0 0 0 0,6 Z" fill={socketColor(wire.start.type)} />
       <path d="M0,-6 A6,6 0 0 1 0,6 Z" fill={socketColor(wire.end.type)} />
       {named && (
-        <text y={-12}>{`${TYPE_PHRASES[wire.start.type]} becomes ${TYPE_PHRASES[wire.end.type]}`}</text>
+        <text
+          className="wire-text"
+          y={-12}
+        >{`${TYPE_PHRASES[wire.start.type]} becomes ${TYPE_PHRASES[wire.end.type]}`}</text>
       )}
     </g>
   );
 }
+
+/** The size of the buffer behind a wire that leaves a poem. */
+function BufferSize({ from, at }: { from: SocketRef; at: Point }): ReactNode {
+  const byteLength = useProfile(
+    ({ report }) => report?.wireByteLengths[`${nodePath(from.node)}/${from.socket}`],
+  );
+  return (
+    byteLength !== undefined && (
+      <text className="wire-text buffer" x={at.x} y={at.y + 18}>
+        {formatBytes(byteLength)}
+      </text>
+    )
+  );
+}
+
+/** A shorter wire has room for words only while it is pointed at. */
+const LABELLED_LENGTH = 110;
 
 export const Wire = memo(function Wire({
   id,
@@ -50,6 +74,9 @@ export const Wire = memo(function Wire({
     <>
       {(selected || lit) && <path className={clsx("wire-halo", selected && "selected")} d={path} />}
       <path className={clsx("wire", wire.whole && "whole")} d={path} stroke={socketColor(start.type)} />
+      {wire.whole && (selected || lit || distance(curve[0], curve[3]) > LABELLED_LENGTH) && (
+        <BufferSize from={wire.from} at={pointOn(curve, 0.5)} />
+      )}
       {converts && <Conversion wire={wire} at={pointOn(curve, 0.5)} named={selected || lit} />}
     </>
   );

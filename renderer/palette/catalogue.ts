@@ -61,7 +61,12 @@ export function createSearch(definitions: readonly NodeDefinition[]): (query: st
       scores[index] = (scores[index] ?? 0) + score;
     };
     for (const word of query.split(/\s+/).filter((part) => !FILLER.has(part) || part === query)) {
-      for (const { refIndex, score = 0 } of names.search(word)) add(refIndex, 2 - score);
+      // A near miss counts only for a word that no node has as it was typed.
+      const matches = names.search(word);
+      const literal = matches.filter(({ item }) =>
+        [item.label, ...item.search].some((text) => text.includes(word)),
+      );
+      for (const { refIndex, score = 0 } of literal.length > 0 ? literal : matches) add(refIndex, 2 - score);
       if (word.length < 3) continue;
       for (const [index, text] of prose.entries()) if (text.includes(` ${word}`)) add(index, 0.5);
     }

@@ -6,6 +6,7 @@ import { dragNewNode } from "../canvas/gestures/drag-new-node";
 import { helpOn } from "../canvas/help/help-card";
 import { NodeHelp } from "../canvas/help/help-text";
 import { useLibrary } from "../state/library";
+import { useScope } from "../state/scope";
 import { categoriesOf, createSearch } from "./catalogue";
 import { NodeIcon } from "./node-icon";
 import "./palette.css";
@@ -59,6 +60,13 @@ export function Palette(): ReactNode {
   );
   const [query, setQuery] = useState("");
   const [opened, setOpened] = useState<Record<string, boolean>>({});
+  // A search has done its work once a node has been added.
+  const nodeCount = useScope(({ scope }) => Object.keys(scope.nodes).length);
+  const [countAtSearch, setCountAtSearch] = useState(nodeCount);
+  if (nodeCount !== countAtSearch) {
+    setCountAtSearch(nodeCount);
+    if (nodeCount > countAtSearch) setQuery("");
+  }
   const found = query.trim() ? search(query) : undefined;
 
   return (
@@ -73,6 +81,7 @@ export function Palette(): ReactNode {
           spellCheck={false}
           value={query}
           onChange={(event) => setQuery(event.target.value)}
+          onFocus={(event) => event.target.select()}
           onKeyDown={({ key }) => key === "Enter" && found?.[0] && addInView(found[0].type)}
         />
       </label>

@@ -3,7 +3,7 @@ import { useCanvas } from "../canvas-state";
 import { enterGroup } from "../groups";
 import { currentScene } from "../scene/current-scene";
 import { type Hit, hitTest } from "../scene/hit-test";
-import { mainOutput, probe, selectedIds, selectNodes, selectWire } from "../selection";
+import { mainOutput, probe, selectedIds, selectNodes, selectWire, viewsOf } from "../selection";
 import { flowPosition, focusCanvas, useView } from "../viewport";
 import { boxSelect } from "./box-select";
 import { dragNodes } from "./drag-nodes";
@@ -68,7 +68,9 @@ export function doubleClick(event: MouseEvent): void {
 
 /** Selects what is under the pointer, so that the menu's commands act on it. */
 export function openMenu(event: MouseEvent): void {
-  const hit = hitAt(event);
+  // The Menu key reports no button, and means the selection wherever the pointer is.
+  const view = event.button < 0 ? viewsOf(selectedIds()).at(-1) : undefined;
+  const hit: Hit = view ? { kind: "node", view, port: undefined } : hitAt(event);
   if (hit.kind === "wire") selectWire(hit.wire);
   else if (hit.kind !== "canvas" && !selectedIds().includes(hit.view.id)) selectNodes([hit.view.id]);
   useCanvas.setState({ menu: { at: { x: event.clientX, y: event.clientY }, hit } });
