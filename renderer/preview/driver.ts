@@ -147,7 +147,8 @@ export function requestedDocument(): GraphDocument | undefined {
 /** The frame on the time bar has yet to be run. A drag that keeps running it again does not hold time up. */
 export function isFramePending(): boolean {
   const wish = currentWish();
-  const hasRun = lastRun !== undefined && lastRun.frame === wish?.frame && lastRun.epoch === wish.epoch;
+  if (!wish) return true;
+  const hasRun = lastRun?.frame === wish.frame && lastRun.epoch === wish.epoch;
   return (scheduler.busy || isUpdateQueued) && !hasRun;
 }
 
