@@ -53,7 +53,7 @@ function handlersFor(editor: Editor, exports: Exports, editors: Editors, menu: A
     },
 
     listDevices: () => editor.engine.listDevices(),
-    requestPreview: (request) => editor.requestPreview(request),
+    requestPreview: (request, document) => editor.requestPreview(request, document),
     generatedCode: () => editor.preview.code(),
     stop: () => editor.preview.stop(),
     renderPicture: (request) => outcomeOf(async () => ({ picture: await exports.picture(request) })),

@@ -36,6 +36,7 @@ export class Editor {
   private readonly crashGuard: CrashGuard;
   /** Once it has started it hears events, and once it is drawn it can show messages. */
   private page: "loading" | "started" | "drawn" = "loading";
+  private previewed: GraphDocument | undefined;
   private startsPaused = false;
   private readonly waitingProblems: string[] = [];
 
@@ -113,11 +114,13 @@ export class Editor {
     };
   }
 
-  requestPreview(request: PreviewRequest): void {
+  requestPreview(request: Omit<PreviewRequest, "document">, shown = this.previewed): void {
+    if (!shown) throw new Error("The first preview request must hold a document.");
+    this.previewed = shown;
     // A request holds the viewer's size, so the page has been laid out.
     this.page = "drawn";
     for (const problem of this.waitingProblems.splice(0)) this.report(problem);
-    const { document, ...where } = this.projectOf(request.document);
+    const { document, ...where } = this.projectOf(shown);
     const untrusted = !this.services.trustedCode.covers(document);
     if (untrusted && !request.paused) this.send("own-code", undefined);
     this.preview.request({ ...request, document, paused: request.paused || untrusted }, where);

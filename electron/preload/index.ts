@@ -1,4 +1,5 @@
 import { contextBridge, ipcRenderer, webUtils } from "electron";
+import type { GraphDocument } from "#shared/graph/schema";
 import {
   type Bridge,
   type BridgeCalls,
@@ -7,6 +8,7 @@ import {
   EVENT_CHANNEL,
   VIEWER_PORT_MESSAGE,
 } from "#shared/protocol/bridge";
+import type { PreviewRequest } from "#shared/protocol/preview";
 
 const listeners = new Set<(name: string, payload: unknown) => void>();
 
@@ -24,7 +26,34 @@ function call<Result>(name: keyof BridgeCalls): (...args: unknown[]) => Promise<
   return (...args) => ipcRenderer.invoke(CALL_CHANNEL, name, args, documentNumber);
 }
 
-const bridge: Bridge = {
+/** The calls that are made many times a second take their document as JSON. */
+interface InnerBridge extends Omit<Bridge, "requestPreview" | "updateDocument"> {
+  requestPreview(request: Omit<PreviewRequest, "document">, documentJson: string | undefined): Promise<void>;
+  updateDocument(documentJson: string): Promise<void>;
+}
+
+/**
+ * Runs in the page's world, so it can use nothing else of this file. The context bridge copies an
+ * object one property at a time, which for a large graph takes longer than a frame.
+ */
+function defineBridge(inner: InnerBridge): void {
+  let previewed: GraphDocument | undefined;
+  window.quibble = Object.freeze<Bridge>({
+    ...inner,
+    updateDocument: (document) => inner.updateDocument(JSON.stringify(document)),
+    requestPreview: ({ document, ...request }) => {
+      const json = document === previewed ? undefined : JSON.stringify(document);
+      previewed = document;
+      return inner.requestPreview(request, json).catch((error) => {
+        // The main process did not keep a document that it refused.
+        previewed = undefined;
+        throw error;
+      });
+    },
+  });
+}
+
+const bridge: InnerBridge = {
   start: call("start"),
   updateSettings: call("updateSettings"),
   setCommandStates: call("setCommandStates"),
@@ -69,4 +98,4 @@ const bridge: Bridge = {
   },
 };
 
-contextBridge.exposeInMainWorld("quibble", bridge);
+contextBridge.executeInMainWorld({ func: defineBridge, args: [bridge] });

@@ -46,6 +46,11 @@ const codeFormatSchema = z.enum(["qbl", "cl", "all"]);
 
 const textActionSchema = z.enum(["undo", "redo", "cut", "copy", "paste", "selectAll"]);
 
+const documentJsonSchema = z
+  .string()
+  .transform((json): unknown => JSON.parse(json))
+  .pipe(documentSchema);
+
 const nothing = z.tuple([]);
 
 /** The arguments of every call from the page. The main process refuses whatever does not match. */
@@ -54,11 +59,12 @@ export const callSchemas = {
   updateSettings: z.tuple([settingsSchema.partial()]),
   setCommandStates: z.tuple([commandStatesSchema]),
   listDevices: nothing,
-  requestPreview: z.tuple([previewRequestSchema]),
+  // With no document, it is that of the request before.
+  requestPreview: z.tuple([previewRequestSchema.omit({ document: true }), documentJsonSchema.optional()]),
   generatedCode: nothing,
   stop: nothing,
   renderPicture: z.tuple([renderSchema]),
-  updateDocument: z.tuple([documentSchema]),
+  updateDocument: z.tuple([documentJsonSchema]),
   newDocument: nothing,
   newWindow: nothing,
   closeWindow: nothing,
