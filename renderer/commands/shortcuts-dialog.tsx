@@ -13,8 +13,7 @@ export function ShortcutsDialog(): ReactNode {
       className="shortcuts-dialog"
       onClose={closeDialog}
     >
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <section className="shortcut-columns" aria-label="Shortcuts" tabIndex={0}>
+      <div className="shortcut-columns">
         {MENUS.map((menu) => (
           <div key={menu}>
             <h3 className="eyebrow">{menu}</h3>
@@ -33,7 +32,7 @@ export function ShortcutsDialog(): ReactNode {
             </dl>
           </div>
         ))}
-      </section>
+      </div>
     </Dialog>
   );
 }

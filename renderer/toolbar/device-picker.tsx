@@ -9,6 +9,7 @@ import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { formatBytes } from "../ui/format";
 import { Menu, MenuChoices } from "../ui/menu";
+import { WithCode } from "../ui/with-code";
 
 /** Drivers pad names with trademarks and their own prefixes, which leave no room for the model. */
 function shortName({ name }: DeviceInfo): string {
@@ -80,7 +81,11 @@ export function DriverDialog(): ReactNode {
       }
     >
       <div className="driver-advice selectable" role="status">
-        {list ? (list.advice ?? `Found ${list.devices.map(shortName).join(", ")}.`) : "Looking for devices…"}
+        {list ? (
+          <WithCode text={list.advice ?? `Found ${list.devices.map(shortName).join(", ")}.`} />
+        ) : (
+          "Looking for devices…"
+        )}
         {list?.broken.map(({ driver, reason }) => `\n\n${driver}: ${reason}`)}
       </div>
     </Dialog>

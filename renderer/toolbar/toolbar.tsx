@@ -15,6 +15,7 @@ import { CommandButton } from "../commands/command-button";
 import { runCommand } from "../commands/registry";
 import { shortcutOf } from "../commands/shortcuts";
 import { useRun } from "../preview/state";
+import { useDevices } from "../state/devices";
 import { useDocument } from "../state/document";
 import { useLayout } from "../state/layout";
 import { useSession } from "../state/session";
@@ -60,6 +61,8 @@ function HistoryButtons(): ReactNode {
 function RunButtons(): ReactNode {
   const live = useRun((state) => state.live);
   const isWorking = useRun((state) => state.progress !== undefined);
+  const hasNoDevice = useDevices(({ list }) => list?.devices.length === 0);
+  if (hasNoDevice) return null;
   const help = live
     ? "Every edit runs at once. Click to pause."
     : "Edits are only checked. Click to run them again.";

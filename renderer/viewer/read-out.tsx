@@ -9,6 +9,11 @@ import { componentsAt, formatItem, readItems } from "./items";
 import { type Grid, gridOf, layerAt, rangeOfOutput } from "./result-view";
 import { useStage } from "./stage-state";
 
+const hundredths = new Intl.NumberFormat("en", {
+  minimumFractionDigits: 2,
+  maximumFractionDigits: 2,
+  signDisplay: "negative",
+});
 const short = (value: number): string => String(Number(value.toPrecision(4)));
 
 function Legend({ view }: { view: OutputData }): ReactNode {
@@ -45,8 +50,8 @@ function HoveredItem({ view, grid, at }: { view: OutputData; grid: Grid; at: [nu
       </span>
       <span className="spacer" />
       <span className="truncate">
-        pixel {Math.floor(at[0] * full.width)}, {Math.floor(at[1] * full.height)} · at {x.toFixed(2)},{" "}
-        {y.toFixed(2)}
+        pixel {Math.floor(at[0] * full.width)}, {Math.floor(at[1] * full.height)} · at {hundredths.format(x)},{" "}
+        {hundredths.format(y)}
       </span>
     </>
   );

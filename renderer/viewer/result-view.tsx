@@ -5,6 +5,7 @@ import { useResults, useRun } from "../preview/state";
 import { useDevices } from "../state/devices";
 import { useDocument } from "../state/document";
 import { useProbe } from "../state/probe";
+import { WithCode } from "../ui/with-code";
 import { type Items, paintField, type Range, rangeOf, readItems } from "./items";
 import { PictureStage } from "./picture-stage";
 import { useStage } from "./stage-state";
@@ -78,7 +79,9 @@ function NothingToShow(): ReactNode {
     return (
       <div className="viewer-message">
         <strong>Pictures need an OpenCL driver</strong>
-        <p className="selectable">{advice}</p>
+        <p className="selectable">
+          <WithCode text={advice} />
+        </p>
         <p>Until then you can still edit, save and export code.</p>
       </div>
     );
