@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
 import type { Nodes } from "#shared/graph/schema";
@@ -88,6 +88,23 @@ test("a node is dropped into one slot of a choice, which can hand back more valu
   });
   await canvas.node("choice").getByRole("button", { name: "Add value" }).click();
   await canvas.expectNodes((nodes) => nodes.choice?.sockets).toHaveLength(2);
+});
+
+test("a stanza from the user's library gains and loses repeatable slots", async ({ canvas }) => {
+  const folder = join(canvas.app.folder, "config/quibble/scribbles");
+  mkdirSync(folder, { recursive: true });
+  const stanza =
+    "/**\n * Runs its first branch.\n * @slots Branch...\n */\n__stanza fan(){\n  __split_stanza();\n}\n";
+  writeFileSync(join(folder, "fan.qbl"), stanza);
+  await expect(await canvas.paletteEntry("Fan")).toBeVisible();
+  await canvas.open({
+    poem: { type: "@poem", x: 0, y: 0 },
+    fan: { type: "fan", parent: "poem", x: 130, y: 60 },
+  });
+  await canvas.node("fan").getByRole("button", { name: "Add branch" }).click();
+  await expect(canvas.node("fan").locator("[data-slot]")).toHaveCount(3);
+  await canvas.node("fan").getByRole("button", { name: "Remove Branch 1" }).click();
+  await canvas.expectNodes((nodes) => nodes.fan?.slots).toEqual(["b", expect.any(String)]);
 });
 
 test("a box selects; the selection is copied, cut, pasted, duplicated and deleted", async ({ canvas }) => {
@@ -211,7 +228,7 @@ test("far out the graph is one picture, in which nodes can still be dragged", as
   await canvas.open(SWIRLED);
   const anchor = await canvas.point(canvas.node("viewer"));
   await canvas.moveTo(anchor);
-  await canvas.page.mouse.wheel(0, 1200);
+  await canvas.page.mouse.wheel(0, 1600);
   await expect(canvas.root.locator("canvas.overview")).toBeVisible();
   await canvas.drag(anchor, { ...anchor, y: anchor.y + 50 });
   await canvas.expectNodes((nodes) => nodes.viewer?.y).toBeGreaterThan(260);

@@ -7,7 +7,7 @@ import { useView, type View, visibleRect } from "./viewport";
 /** The area grows and moves in steps, so that most frames of a pan add and remove nothing. */
 const AREA_STEP = 96;
 /** Below this zoom nothing on a node can be read, and above the other the overview would look bare. */
-const ZOOMS = { illegible: 0.2, legible: 0.62 };
+const ZOOMS = { illegible: 0.14, legible: 0.62 };
 /** About as many nodes as a machine without a GPU can pan smoothly as elements. */
 const CROWD = 36;
 

@@ -6,6 +6,7 @@ import type { SocketRef } from "#shared/graph/schema";
 import { canConvert, TYPE_PHRASES } from "#shared/graph/socket-types";
 import { useProfile } from "../state/profile";
 import { nodePath } from "../state/scope";
+import { useSelection } from "../state/selection";
 import { socketColor } from "../theme/colors";
 import { formatBytes } from "../ui/format";
 import { useCanvas } from "./canvas-state";
@@ -53,6 +54,8 @@ const LABELLED_LENGTH = 110;
 export const Wire = memo(function Wire({
   id,
   data,
+  source,
+  target,
   sourceX,
   sourceY,
   targetX,
@@ -61,6 +64,8 @@ export const Wire = memo(function Wire({
   const selected = useCanvas((state) => state.selectedWire === id);
   const lit = useCanvas((state) => state.litWire === id);
   const lifted = useCanvas((state) => state.wiring?.lifted === id);
+  // Where wires pass under nodes and each other, this tells which are the selected node's.
+  const traced = useSelection(({ ids }) => ids.length === 1 && (ids[0] === source || ids[0] === target));
   if (!data || lifted) return null;
   const { wire } = data;
   const { start, end } = wire;
@@ -72,7 +77,7 @@ export const Wire = memo(function Wire({
   const converts = start.type !== end.type && end.type !== "any" && canConvert(start.type, end.type);
   return (
     <>
-      {(selected || lit) && <path className={clsx("wire-halo", selected && "selected")} d={path} />}
+      {(selected || lit || traced) && <path className={clsx("wire-halo", selected && "selected")} d={path} />}
       <path className={clsx("wire", wire.whole && "whole")} d={path} stroke={socketColor(start.type)} />
       {wire.whole && (selected || lit || distance(curve[0], curve[3]) > LABELLED_LENGTH) && (
         <BufferSize from={wire.from} at={pointOn(curve, 0.5)} />

@@ -94,7 +94,7 @@ export function PortRow(props: PortRowProps): ReactNode {
   ));
   return (
     <div
-      className={clsx("port nopan", side, faulty && "faulty")}
+      className={clsx("port nopan", side, socket.inner && "inner", faulty && "faulty")}
       data-wiring={wiringState(props)}
       style={{ left: x, top: y, width, "--socket": socketColor(socket.type) } as CSSProperties}
       onPointerEnter={onPointerEnter}

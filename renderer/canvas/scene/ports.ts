@@ -35,15 +35,12 @@ export function portsOf(scope: Scope, id: string, box: Box, isUsed: (output: str
   const { wires, collapsed } = scope.nodes[id] as GraphNode;
   return box.rows
     .filter(({ socket }) => socket !== DOMAIN_SOCKET && !(collapsed && socket.inner))
-    .map((row) => {
-      const { key, implicit } = row.socket;
-      const isInput = row.side === "input";
-      const wired = isInput ? wires?.[key] !== undefined : isUsed(key);
-      return {
-        ...row,
-        wired,
-        implied: isInput && implicit && !wired ? impliedText(scope, id, implicit) : undefined,
-      };
+    .map(({ socket, side, x, y, width }) => {
+      const isInput = side === "input";
+      const wired = isInput ? wires?.[socket.key] !== undefined : isUsed(socket.key);
+      const implied =
+        isInput && socket.implicit && !wired ? impliedText(scope, id, socket.implicit) : undefined;
+      return { socket, side, x, y, width, wired, implied };
     });
 }
 

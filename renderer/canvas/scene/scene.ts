@@ -1,5 +1,5 @@
 import equal from "fast-deep-equal";
-import { ancestorsOf, poemOf } from "#shared/graph/checks/structure";
+import { ancestorsOf, childrenOf, poemOf, wiresFrom } from "#shared/graph/checks/structure";
 import type { Point, SocketEnd, Wire } from "#shared/graph/edits/edit";
 import { effectOrder } from "#shared/graph/edits/effects";
 import { type Box, boundsOf, holdsNodes, layoutOf, type Rectangle } from "#shared/graph/edits/layout";
@@ -63,10 +63,33 @@ export function portOf(scene: Pick<Scene, "nodes">, { node, socket, side }: Sock
   return scene.nodes.get(node)?.ports.find((port) => port.side === side && port.socket.key === socket);
 }
 
+/** A deep comparison of all fields would take most of the time that a slider's move has. */
+function isSameView(a: NodeView, b: NodeView): boolean {
+  const isSamePort = (port: Port, index: number): boolean => {
+    const { socket, x, y, wired, implied } = b.ports[index] as Port;
+    return (
+      port.x === x &&
+      port.y === y &&
+      port.wired === wired &&
+      port.implied === implied &&
+      equal(port.socket, socket)
+    );
+  };
+  return (
+    a.node === b.node &&
+    a.definition === b.definition &&
+    (["x", "y", "width", "height"] as const).every((key) => a.box[key] === b.box[key]) &&
+    a.open === b.open &&
+    a.empty === b.empty &&
+    a.depth === b.depth &&
+    a.ports.length === b.ports.length &&
+    a.ports.every(isSamePort) &&
+    equal(a.box.slots, b.box.slots) &&
+    equal(a.turn, b.turn)
+  );
+}
+
 function nodeViews(scope: Scope, before: Scene | undefined): Map<string, NodeView> {
-  const all = Object.values(scope.nodes);
-  const used = new Set(all.flatMap((node) => Object.values(node.wires ?? {}).map(wireId)));
-  const parents = new Set(all.map(({ parent }) => parent));
   const turns = effectOrder(scope);
   const views = new Map<string, NodeView>();
   for (const [id, box] of layoutOf(scope)) {
@@ -81,14 +104,14 @@ function nodeViews(scope: Scope, before: Scene | undefined): Map<string, NodeVie
       label,
       box,
       slots,
-      ports: portsOf(scope, id, box, (socket) => used.has(wireId({ node: id, socket }))),
+      ports: portsOf(scope, id, box, (socket) => wiresFrom(scope, id, socket).length > 0),
       open: holdsNodes(scope, id) && !node.collapsed,
-      empty: !parents.has(id),
+      empty: childrenOf(scope, id).length === 0,
       depth: (views.get(node.parent ?? "")?.depth ?? -1) + 1,
       turn: turn && turn.count > 1 ? turn : undefined,
     };
     const old = before?.nodes.get(id);
-    views.set(id, old && equal(old, view) ? old : view);
+    views.set(id, old && isSameView(old, view) ? old : view);
   }
   return views;
 }
@@ -142,11 +165,18 @@ function wireView(scope: Scope, nodes: Scene["nodes"], { from, to }: Wire): Wire
 export function buildScene(scope: Scope, before?: Scene): Scene {
   const nodes = nodeViews(scope, before);
   const wires = new Map<string, WireView>();
+  const isKept = (id: string): boolean =>
+    before !== undefined &&
+    nodes.has(id) &&
+    nodes.get(id) === before.nodes.get(id) &&
+    poemOf(scope, id) === poemOf(before.scope, id);
   for (const [node, { wires: inputs = {} }] of Object.entries(scope.nodes)) {
     for (const [socket, from] of Object.entries(inputs)) {
       const id = wireId({ node, socket });
       const old = before?.wires.get(id);
-      const wire = wireView(scope, nodes, { from, to: { node, socket } });
+
+      const wire =
+        isKept(node) && isKept(from.node) ? old : wireView(scope, nodes, { from, to: { node, socket } });
       if (wire) wires.set(id, old && equal(old, wire) ? old : wire);
     }
   }
