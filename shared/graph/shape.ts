@@ -146,6 +146,14 @@ function familyOf(node: GraphNode, definition: NodeDefinition, socket: Socket): 
   );
 }
 
+/** Whether a node, or a verse in a group, turns whole numbers into numbers. */
+function worksInFloats(library: Library, definition: NodeDefinition): boolean {
+  const inner = Object.values(definition.group?.nodes ?? {}).map(({ type }) => library.definitions.get(type));
+  return [definition, ...inner].some((each) =>
+    ["componentwise", "floats"].some((tag) => each?.code?.tags[tag] !== undefined),
+  );
+}
+
 /** The wires that decide a node's generic types. What a loop hands back depends on what it lends, so it does not. */
 function decidingWires(node: GraphNode, { definition, inputs }: NodeShape): [Socket, SocketRef][] {
   const isLoopBack = ({ inner, key }: Socket): boolean =>
@@ -169,7 +177,7 @@ function resolveGenerics(
     const family = familyOf(node, definition, input);
     ranks.set(family, Math.max(ranks.get(family) ?? 0, WIDENING.indexOf(type)));
   }
-  const narrowest = definition.code?.tags.componentwise === undefined ? 0 : WIDENING.indexOf("number");
+  const narrowest = worksInFloats(scope.library, definition) ? WIDENING.indexOf("number") : 0;
   const resolve = (socket: Socket): Socket => {
     if (socket.type !== "any") return socket;
     const rank = ranks.get(familyOf(node, definition, socket));

@@ -30,9 +30,9 @@ test("a doc comment gives a node its words, ranges and defaults", () => {
     outputs: [{ key: "height", type: "number" }],
     inputs: [
       { key: "point", type: "point", implicit: "position", help: "Where to look." },
-      { key: "tint", label: "Colour", default: [1, 0, 0, 128 / 255] },
       { key: "rings", min: 0.5, max: 20, logarithmic: true, default: 4, help: "Rings in each unit." },
       { key: "style", options: ["Soft", "Hard"], default: 1, host: true },
+      { key: "tint", label: "Colour", default: [1, 0, 0, 128 / 255] },
       { key: "shift", default: [-1.5, 0.25] },
     ],
   });

@@ -1,8 +1,8 @@
-import type { SocketType, ValueType } from "../graph/schema";
+import type { SocketType } from "../graph/schema";
 import { isValueType } from "../graph/socket-types";
 import { fail } from "../protocol/diagnostic-error";
 import type { OutlineParameter } from "../scribble/types";
-import { C_TYPES, socketTypeOf } from "./c-types";
+import { C_TYPES, GENERIC_C_TYPE, socketTypeOf } from "./c-types";
 import { labelFromName, parseDocComment, parseSocketTag, type SocketTag, splitList } from "./doc-comment";
 import { socketFor } from "./scribble-socket";
 import type { Binding, LibraryItem, NodeDefinition, Socket } from "./types";
@@ -12,12 +12,16 @@ const SOCKET_ROLES = ["in", "out", "inout", "lends", "takes"];
 /** Follows a buffer parameter's name to make the name of one of its sizes. */
 export const SIZE_SUFFIX = /_(width|height|depth|count)$/;
 
+/** Follows an input's name to make a `bool` that says whether it has a wire. */
+const WIRED_SUFFIX = /_wired$/;
+
 /** The key of the sockets through which a distortion takes and gives a picture. */
 export const PICTURE_KEY = "picture";
 
 function roleOf(parameter: OutlineParameter, tag: SocketTag | undefined, buffers: string[]): Binding["role"] {
   if (parameter.space === "local") return "local";
   if (parameter.name === "slot_count") return "slot-count";
+  if (WIRED_SUFFIX.test(parameter.name)) return "wired";
   if (parameter.name === "_backward") return "backward";
   if (SIZE_SUFFIX.test(parameter.name) && buffers.includes(parameter.name.replace(SIZE_SUFFIX, "")))
     return "size";
@@ -43,7 +47,10 @@ function readParameters({ item }: LibraryItem, tags: SocketTag[]): Parts {
     const role = roleOf(parameter, tag, buffers);
     const binding: Binding = {
       name: parameter.name,
-      key: role === "size" ? parameter.name.replace(SIZE_SUFFIX, "") : (tag?.options.key ?? parameter.name),
+      key:
+        role === "size" || role === "wired"
+          ? parameter.name.replace(/_[a-z]+$/, "")
+          : (tag?.options.key ?? parameter.name),
       role,
       cType: parameter.baseType ?? "",
       keyword: parameter.defaultText !== undefined,
@@ -76,14 +83,15 @@ function readShared(parts: Parts, tags: SocketTag[], hasSlots: boolean): void {
   for (const tag of tags) {
     const { role, name, options } = tag;
     if (role !== "lends" && role !== "takes") continue;
-    const type = (isValueType(options.type ?? "") ? options.type : "number") as ValueType;
+    const { type: written = "" } = options;
+    const type = isValueType(written) || written === "any" ? written : "number";
     const lanes = Object.hasOwn(options, "lanes");
     const key = options.key ?? name;
     const binding: Binding = {
       name,
       key,
       role,
-      cType: C_TYPES[type],
+      cType: type === "any" ? GENERIC_C_TYPE : C_TYPES[type],
       keyword: false,
       lanes,
       buffer: false,
@@ -122,6 +130,10 @@ export function readScribbleNode(source: LibraryItem): NodeDefinition {
   const parts = readParameters(source, socketTags);
   const slots = readSlots(tags.slots);
   readShared(parts, socketTags, slots !== undefined);
+  // C puts positionals before keywords, but users see sockets in the order of their tags.
+  const tagKeys = socketTags.map(({ name, options }) => options.key ?? name);
+  const rank = ({ key }: Socket): number => (tagKeys.includes(key) ? tagKeys.indexOf(key) : tagKeys.length);
+  for (const sockets of [parts.inputs, parts.outputs]) sockets.sort((a, b) => rank(a) - rank(b));
   return {
     type: name,
     kind: item.kind === "stanza" ? "stanza" : "verse",
@@ -137,6 +149,9 @@ export function readScribbleNode(source: LibraryItem): NodeDefinition {
     carries: tags.carries === "loop" || tags.carries === "choice" ? tags.carries : undefined,
     effect:
       "effect" in tags ||
+      "barrier" in tags ||
+      "work-group" in tags ||
+      item.mentions.includes("barrier") ||
       "jumps" in tags ||
       item.mentions.includes("printf") ||
       parts.outputs.some((socket) => socket.whole),

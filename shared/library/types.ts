@@ -18,9 +18,9 @@ export interface Socket extends SocketSpec {
 export interface Binding {
   /** Its name in the scribble. */
   name: string;
-  /** Its socket's key; for a `size`, the key of the buffer that it measures. */
+  /** Its socket's key; for a `size` or `wired`, the key of the input that it tells of. */
   key: string;
-  role: "in" | "out" | "inout" | "lends" | "takes" | "size" | "local" | "slot-count" | "backward";
+  role: "in" | "out" | "inout" | "lends" | "takes" | "size" | "local" | "slot-count" | "backward" | "wired";
   /** The C type, without qualifiers or stars. */
   cType: string;
   keyword: boolean;

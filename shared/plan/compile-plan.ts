@@ -12,7 +12,6 @@ import type {
   Location,
   Target,
 } from "../scribble/types";
-import { BUILD_OPTIONS } from "./launch";
 import type { PlannedGraph } from "./plan-graph";
 import type { RunPlan } from "./types";
 
@@ -20,6 +19,7 @@ type Planned = PlannedGraph<unknown>;
 
 export interface CompiledGraph {
   plan: RunPlan;
+  /** By scribble. */
   programs: ReadonlyMap<string, CompiledProgram>;
   /** Problems that do not stop the run. */
   diagnostics: Diagnostic[];
@@ -88,7 +88,10 @@ export class PlanCompiler {
     if (errors.length > 0) throw new DiagnosticError([...errors, ...diagnostics]);
     const { buffers, tasks, outputs } = planned;
     const sources = Object.fromEntries(
-      [...programs].map(([name, { code }]) => [name, { source: code, ...BUILD_OPTIONS }]),
+      [...planned.builds].map(([name, { scribble, ...options }]) => [
+        name,
+        { source: programs.get(scribble)?.code ?? "", ...options },
+      ]),
     );
     return { plan: { programs: sources, buffers, tasks, outputs }, programs, diagnostics };
   }
@@ -101,8 +104,9 @@ export function describeFailure(
   { programs }: CompiledGraph,
 ): Diagnostic[] {
   if (failure.kind === "build") {
-    const scribble = planned.scribbles.get(failure.program) as Scribble;
-    return mapDriverLog(failure.log, programs.get(failure.program) as CompiledProgram).map((found) =>
+    const name = planned.builds.get(failure.program)?.scribble ?? "";
+    const scribble = planned.scribbles.get(name) as Scribble;
+    return mapDriverLog(failure.log, programs.get(name) as CompiledProgram).map((found) =>
       onNode(found, scribble, planned),
     );
   }

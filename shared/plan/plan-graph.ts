@@ -9,9 +9,10 @@ import type { Library } from "../library/types";
 import { fail } from "../protocol/diagnostic-error";
 import type { Diagnostic } from "../scribble/types";
 import { type Expression, evaluateIfKnown, type Parameters } from "./expression";
-import { type PlannedPoem, Programs } from "./programs";
+import { type Build, type PlannedPoem, Programs } from "./programs";
 import { TaskPlanner } from "./tasks";
 import type { PlanOutput, RunPlan } from "./types";
+import type { PlannedWarning } from "./warnings";
 
 /** Kernels count items, and the words of a buffer, in an `int`. */
 export const MAX_ITEMS = 2_000_000_000;
@@ -26,8 +27,11 @@ export interface PlanOptions<Source extends SourceInfo> extends FlattenOptions<S
 
 /** A run plan whose programs are still scribbles. */
 export interface PlannedGraph<Source> extends Omit<RunPlan, "programs"> {
-  /** By program. */
   scribbles: Map<string, Scribble>;
+  /** By program. */
+  builds: Map<string, Build>;
+  /** What kernels may find amiss. */
+  warnings: PlannedWarning[];
   parameters: Parameters;
   /** By the name that buffers give as their `input`. */
   sources: Record<string, Source>;
@@ -70,7 +74,8 @@ export async function planGraph<Source extends SourceInfo>(
     { library, extents, buffers, bake: options.bake },
     options.programName,
   );
-  const tasks = new TaskPlanner(flat, buffers, programs).tasksIn();
+  const planner = new TaskPlanner(flat, buffers, programs);
+  const tasks = planner.tasksIn();
   const labels = new Map(flat.graph.nodes.toReversed().map(({ origin, label }) => [origin, label]));
   const checkCount = (count: Expression, node: string, what: string): void =>
     checkLimit(evaluateIfKnown(count, parameters) ?? 0, node, labels.get(node), what);
@@ -87,6 +92,8 @@ export async function planGraph<Source extends SourceInfo>(
   const sourceOf = ({ port }: BufferInfo): Source | undefined => flat.sources.get(port.node);
   return {
     scribbles: programs.scribbles(),
+    builds: programs.builds,
+    warnings: planner.warnings,
     buffers: Object.fromEntries(
       buffers.all.map((buffer) => [
         buffer.name,

@@ -4,7 +4,9 @@ import { Definitions } from "../graph/to-scribble/definitions";
 import { Names } from "../graph/to-scribble/names";
 import { type PoemContext, type WrittenPoem, writePoem } from "../graph/to-scribble/poem-writer";
 import { Scribble } from "../graph/to-scribble/scribble";
+import type { Layout } from "../graph/to-scribble/work-groups";
 import { type Expression, product } from "./expression";
+import { type BuildOptions, buildOptions } from "./launch";
 import type { Launch } from "./types";
 
 type Kernel = Pick<Launch, "program" | "kernel">;
@@ -16,7 +18,12 @@ export interface PlannedPoem extends Kernel {
   itemCount: Expression;
 }
 
-interface Program {
+/** A program: the name of its scribble, and how to build it. */
+export interface Build extends BuildOptions {
+  scribble: string;
+}
+
+interface Draft {
   definitions: Definitions;
   poems: BodyLine[][];
 }
@@ -30,8 +37,9 @@ const ANONYMOUS_KERNEL = "graph_poem";
  */
 export class Programs {
   readonly poems: PlannedPoem[] = [];
-  private readonly programs = new Map<string, Program>();
-  private readonly programsByText = new Map<string, string>();
+  readonly builds = new Map<string, Build>();
+  private readonly drafts = new Map<string, Draft>();
+  private readonly namesByText = new Map<string, string>();
   private readonly names: Map<FlatNode, string>;
 
   constructor(
@@ -48,12 +56,12 @@ export class Programs {
     );
   }
 
-  private open(name: string): Program {
-    const program = this.programs.get(name) ?? {
+  private open(name: string): Draft {
+    const program = this.drafts.get(name) ?? {
       definitions: new Definitions(this.context.library),
       poems: [],
     };
-    this.programs.set(name, program);
+    this.drafts.set(name, program);
     return program;
   }
 
@@ -62,30 +70,38 @@ export class Programs {
     const name = this.names.get(poem) as string;
     const anonymous = this.soleName === undefined;
     const kernel = anonymous ? ANONYMOUS_KERNEL : name;
-    const ownProgram = this.soleName ?? name;
-    const { definitions, poems } = this.open(ownProgram);
+    const ownScribble = this.soleName ?? name;
+    const { definitions, poems } = this.open(ownScribble);
     const written = writePoem(kernel, poem, nodes, { ...this.context, definitions, anonymous });
     poems.push(written.lines);
 
     const text = written.lines.map((line) => line.text).join("\n");
-    const program = this.programsByText.get(text) ?? ownProgram;
-    this.programsByText.set(text, program);
-    if (program !== ownProgram) this.programs.delete(ownProgram);
+    const scribble = this.namesByText.get(text) ?? ownScribble;
+    this.namesByText.set(text, scribble);
+    if (scribble !== ownScribble) this.drafts.delete(ownScribble);
+    const program = this.build(scribble, written.layout);
     this.poems.push({ node: poem.origin, program, kernel, name, itemCount: product(written.domain) });
     return { ...written, program, kernel };
   }
 
   /** Takes a poem of the core library as it is. */
   take(kernel: string): Kernel {
-    const program = this.soleName ?? kernel;
-    this.open(program).definitions.useKey(`poem ${kernel}`);
-    return { program, kernel };
+    const scribble = this.soleName ?? kernel;
+    this.open(scribble).definitions.useKey(`poem ${kernel}`);
+    return { program: this.build(scribble, { kind: "rows" }), kernel };
   }
 
-  /** By program. */
+  /** Names the program that is a scribble built for a layout. */
+  private build(scribble: string, layout: Layout): string {
+    const program = layout.kind === "rows" ? scribble : `${scribble}.${layout.kind}`;
+    this.builds.set(program, { scribble, ...buildOptions(layout) });
+    return program;
+  }
+
+  /** By name. */
   scribbles(): Map<string, Scribble> {
     return new Map(
-      [...this.programs].map(([name, { definitions, poems }]) => [
+      [...this.drafts].map(([name, { definitions, poems }]) => [
         name,
         new Scribble(`${name}.qbl`, definitions.used, poems),
       ]),

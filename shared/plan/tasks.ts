@@ -10,6 +10,7 @@ import { type Expression, operate, parametersOf, rounded } from "./expression";
 import { launchShape } from "./launch";
 import type { Programs } from "./programs";
 import type { KernelArgument, Launch, Step, Task } from "./types";
+import { type PlannedWarning, planWarning } from "./warnings";
 
 interface Draft extends Task {
   owner: FlatNode;
@@ -27,6 +28,7 @@ function expressionsIn(step: Step): Expression[] {
 
 /** Turns the poems and host nodes of a flat graph into the tasks of a run plan. */
 export class TaskPlanner {
+  readonly warnings: PlannedWarning[] = [];
   private readonly nodesByPoem = new Map<FlatNode, FlatNode[]>();
   private readonly units: FlatNode[];
 
@@ -101,7 +103,7 @@ export class TaskPlanner {
         ...[name, source ?? []].flat().map((buffer): KernelArgument => ({ kind: "buffer", buffer })),
         { kind: "value", type: "int", components: [wordCount] },
       ],
-      ...launchShape([wordCount]),
+      ...launchShape([wordCount], { kind: "rows" }),
     };
   }
 
@@ -144,10 +146,18 @@ export class TaskPlanner {
       program,
       kernel,
       arguments: written.arguments,
-      ...launchShape(domain),
+      ...launchShape(domain, written.layout),
       ...progress,
     });
-    return [{ reads: [...new Set(reads)], writes, steps }];
+    const warnings = nodes.flatMap((node) => planWarning(node, (key) => this.name(portOf(node, key))) ?? []);
+    this.warnings.push(...warnings);
+    return [
+      {
+        reads: [...new Set(reads)],
+        writes,
+        steps: [...steps, ...warnings.flatMap(({ measures }) => measures)],
+      },
+    ];
   }
 
   private passesTask(passes: FlatNode): Task {

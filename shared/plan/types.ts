@@ -85,10 +85,12 @@ export type KernelArgument =
       filter: "nearest" | "linear";
     };
 
-/** Reads a length that the device computed (the buffer's first `int`) into a parameter. */
+/** Reads an `int` that the device computed, such as a length, into a parameter. */
 export interface Measure {
   kind: "measure";
   buffer: string;
+  /** Its index in the buffer; by default the first. */
+  word?: number;
   parameter: string;
 }
 

@@ -24,7 +24,7 @@ export async function exportCode(
       ...request,
     }),
   });
-  const { plan } = new PlanCompiler(resolveInclude).compile(planned);
+  const { plan, programs } = new PlanCompiler(resolveInclude).compile(planned);
   const scribble =
     planned.scribbles.get(name) ??
     fail("nothing-to-export", "The graph has no result yet.", {
@@ -37,7 +37,7 @@ export async function exportCode(
   const run = { format: 1, parameters: planned.parameters, inputs: Object.fromEntries(inputs), ...plan };
   return {
     scribble: scribble.text,
-    opencl: plan.programs[name]?.source ?? "",
+    opencl: programs.get(name)?.code ?? "",
     runJson: `${stringify(run, { maxLength: 110 })}\n`,
   };
 }

@@ -74,7 +74,10 @@ export function createPreviewSession(engine: Engine, emit: (event: PreviewEvent)
       onProgress: (progress) => emit({ kind: "progress", revision, ...progress }),
     });
     totalBuildCount += result?.report.totalBuildCount ?? 0;
-    return { diagnostics, report: result && { ...result.report, totalBuildCount } };
+    return {
+      diagnostics: result?.warnings ?? diagnostics,
+      report: result && { ...result.report, totalBuildCount },
+    };
   }
 
   async function settle(work: Work): Promise<void> {

@@ -59,7 +59,7 @@ export async function* renderFrames(
         .filter(({ name }) => document.nodes[name]?.type === "@output")
         .map((output) => ({ ...output, name: planned.labels.get(output.name) ?? output.name })),
       report: run.report,
-      warnings: compiled.diagnostics,
+      warnings: run.warnings,
     };
   }
 }

@@ -1,9 +1,11 @@
 import { type CompiledGraph, describeFailure } from "#shared/plan/compile-plan";
 import { evaluateIfKnown } from "#shared/plan/expression";
 import type { PlannedGraph } from "#shared/plan/plan-graph";
+import { raisedWarnings } from "#shared/plan/warnings";
 import { DiagnosticError, fail } from "#shared/protocol/diagnostic-error";
 import type { Job, OutputData } from "#shared/protocol/engine";
 import type { PreviewReport } from "#shared/protocol/preview";
+import type { Diagnostic } from "#shared/scribble/types";
 import type { Engine, RunOptions } from "../engine/types";
 import type { SourceData } from "./types";
 
@@ -11,6 +13,8 @@ export interface GraphRun {
   outputs: OutputData[];
   /** `totalBuildCount` counts this run's builds alone. */
   report: PreviewReport;
+  /** Problems that did not stop the run. */
+  warnings: Diagnostic[];
 }
 
 /** Gives nothing if the run was cancelled, and throws a `DiagnosticError` if it failed or hung. */
@@ -64,5 +68,5 @@ export async function runGraph(
     printed,
     fullSize: planned.fullSize,
   };
-  return { outputs, report };
+  return { outputs, report, warnings: [...compiled.diagnostics, ...raisedWarnings(planned.warnings, known)] };
 }

@@ -47,16 +47,14 @@ export class Distortions {
     return this.results.get(distortion);
   }
 
-  private copy(node: FlatNode, changes: Partial<FlatNode>): FlatNode {
-    const id = `${node.origin}+${this.graph.nodes.length}`;
-    return this.graph.insert({ ...node, id, wires: new Map(node.wires), ...changes });
-  }
-
   private lookUp(distortion: FlatNode): Port | undefined {
     const picture = this.pictures.get(distortion.valueId);
     if (!picture) return undefined;
     const place: Place = { parent: distortion.parent, slot: distortion.slot };
-    const at = portOf(this.copy(distortion, { backward: true }), distortion.definition.distorts?.output);
+    const at = portOf(
+      this.graph.copy(distortion, { backward: true }),
+      distortion.definition.distorts?.output,
+    );
     const frames = framesAround(distortion);
     const poem = poemOf(distortion);
     const copies = new Map<FlatNode, FlatNode>();
@@ -69,7 +67,7 @@ export class Distortions {
       if (known) return known;
       const isNested = node.parent !== undefined && !enclosing(node.parent);
       const where = isNested ? { parent: copyOf(node.parent as FlatNode) } : { ...place, at };
-      const copy = this.copy(node, where);
+      const copy = this.graph.copy(node, where);
       copies.set(node, copy);
       return copy;
     };

@@ -14,6 +14,7 @@ import {
   type NewNode,
   type Place,
   type Port,
+  passesAround,
   placeOf,
   placeOfInput,
   poemOf,
@@ -37,11 +38,6 @@ export function formatOf(port: Port): string {
 const verseFor = (action: "load" | "store", format: string, type: SocketType): string =>
   format === type ? action : `${action}_${format}`;
 
-/** The Passes frame in which an output is made anew, if any. */
-function passesAround(port: Port): FlatNode | undefined {
-  return framesAround(placeOf(port)).find(({ definition }) => definition.kind === "passes");
-}
-
 /**
  * Writes out what wires do by themselves: loads, stores, resampling and conversions. Afterwards a
  * wire joins sockets of one type, and is a host value, a buffer in the format that its reader wants,
@@ -49,6 +45,7 @@ function passesAround(port: Port): FlatNode | undefined {
  */
 export class Edges {
   private readonly made = new Map<string, Port>();
+  private readonly handedBack = new Set<string>();
 
   constructor(
     private readonly graph: FlatGraph,
@@ -150,9 +147,14 @@ export class Edges {
     const loop = node.definition.kind === "passes" ? node : undefined;
     const extent = this.extents.of(first);
     const fits = !end.socket.host && sameExtent(this.extents.of(end), extent);
-    const direct = fits && (!loop || (isPerItem(end) && passesAround(end) === loop));
-    const stored = (): Port => (loop ? this.store(end, type, type, placeOf(end)) : this.buffer(end, type));
-    node.wires.set(endKey, direct ? stored() : this.copy(end, type, type, extent, loop, node));
+    const isOwn =
+      !loop ||
+      (poemOf(end.node) !== undefined && passesAround(end) === loop && !this.handedBack.has(portKey(end)));
+    this.handedBack.add(portKey(end));
+    node.wires.set(
+      endKey,
+      fits && isOwn ? this.buffer(end, type) : this.copy(end, type, type, extent, loop, node),
+    );
   }
 
   private perItem(node: FlatNode, socket: Socket, wired: Port): Port {

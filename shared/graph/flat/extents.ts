@@ -61,7 +61,7 @@ export class Extents {
 
   /** The input whose size a poem takes. */
   domainSource(poem: FlatNode): Port | undefined {
-    const ports = this.inputs.get(poem) ?? [];
+    const ports = poem.follows ? [poem.follows] : (this.inputs.get(poem) ?? []);
     return ports.find((port) => this.of(port).length > 0) ?? ports[0];
   }
 

@@ -1,6 +1,7 @@
 import type { Library, NodeDefinition, Socket } from "../../library/types";
 import type { Expression } from "../../plan/expression";
 import { fail } from "../../protocol/diagnostic-error";
+import { DOCUMENT_LIMITS } from "../file/limits";
 import type { GraphNode, SocketType } from "../schema";
 import type { NodeShape } from "../shape";
 
@@ -39,11 +40,13 @@ export interface FlatNode extends NodeShape, Place {
   backward?: boolean;
   /** The domain of a poem that the lowering added. */
   extent?: Extent;
+  /** Or the output whose size that poem takes. */
+  follows?: Port;
   /** The format in which a result is wanted. */
   format?: string;
 }
 
-export interface NewNode extends Place, Pick<FlatNode, "given" | "extent" | "format" | "at"> {
+export interface NewNode extends Place, Pick<FlatNode, "given" | "extent" | "follows" | "format" | "at"> {
   /** The node that it is added for. */
   owner: FlatNode;
   label?: string;
@@ -53,13 +56,11 @@ export interface NewNode extends Place, Pick<FlatNode, "given" | "extent" | "for
 }
 
 /** Groups, and distortions that copy what they look up, can multiply a small document. */
-export const MAX_FLAT_NODES = 100_000;
-
 export function checkNodeCount(count: number): void {
-  if (count <= MAX_FLAT_NODES) return;
+  if (count <= DOCUMENT_LIMITS.expandedNodes) return;
   fail(
     "too-many-nodes",
-    `With its groups and distortions written out, the graph has over ${MAX_FLAT_NODES} nodes.`,
+    `With its groups and distortions written out, the graph has over ${DOCUMENT_LIMITS.expandedNodes} nodes.`,
   );
 }
 
@@ -71,6 +72,16 @@ export class FlatGraph {
   insert(node: FlatNode): FlatNode {
     checkNodeCount(this.nodes.push(node));
     return node;
+  }
+
+  /** Adds a copy of a node, which shares its values. */
+  copy(node: FlatNode, changes?: Partial<FlatNode>): FlatNode {
+    return this.insert({
+      ...node,
+      id: `${node.origin}+${this.nodes.length}`,
+      wires: new Map(node.wires),
+      ...changes,
+    });
   }
 
   /** Adds a node of the core library. */
@@ -130,6 +141,11 @@ export function poemOf(node: FlatNode): FlatNode | undefined {
 /** Where an output's value is first to be had: inside the frame that lends it, else beside its node. */
 export function placeOf({ node, socket }: Port): Place {
   return socket.inner ? { parent: node, slot: node.slots[0]?.id } : { parent: node.parent, slot: node.slot };
+}
+
+/** The Passes frame in which an output is made anew, if any. */
+export function passesAround(port: Port): FlatNode | undefined {
+  return framesAround(placeOf(port)).find(({ definition }) => definition.kind === "passes");
 }
 
 /** Where an input is read: inside the frame that takes it back, else beside its node. */

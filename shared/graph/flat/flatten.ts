@@ -11,6 +11,7 @@ import { Extents, sourceExtent } from "./extents";
 import { type FlatGraph, type FlatNode, walk } from "./flat-graph";
 import type { Moment } from "./host-values";
 import { inlineGroups } from "./inline-groups";
+import { finishReductions } from "./reductions";
 import {
   DISPLAY,
   encodePicture,
@@ -131,6 +132,7 @@ export async function flatten<Source extends SourceInfo>(
     extents.values.parameter(DISPLAY[1], display.height);
   }
   if (isReduced) shrinkPhotos(graph, edges);
+  finishReductions(graph, edges);
   extents.noteInputs(graph);
 
   const domainSource = (node: FlatNode): FlatNode | undefined => extents.domainSource(node)?.node;

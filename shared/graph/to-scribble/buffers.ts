@@ -47,9 +47,9 @@ export class Buffers {
     if (known) return known;
     const format = formatOf(port);
     const extent = this.extents.of(port);
-    const itemBytes = Number(
-      bufferBinding(port)?.options.bytes ?? PICTURE_BYTES[format] ?? byteLengthOf(port.socket.type),
-    );
+    const { bytes, times = 1 } = bufferBinding(port)?.options ?? {};
+    const itemBytes =
+      Number(bytes ?? PICTURE_BYTES[format] ?? byteLengthOf(port.socket.type)) * Number(times);
     const name = this.names.issue(`${port.node.label} ${format}`);
     const buffer = { name, port, format, extent, byteLength: operate("*", product(extent), itemBytes) };
     this.byPort.set(portKey(port), buffer);

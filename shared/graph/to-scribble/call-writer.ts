@@ -109,9 +109,10 @@ export class CallWriter {
     const { name, key, role, options } = binding;
     const label = `${node.label} ${key}`;
     if (role === "backward") return String(node.backward === true);
+    if (role === "wired") return String(node.wires.has(key));
     if (role === "slot-count") return String(node.slots.length);
     if (role === "local")
-      return signature.localArray(label, cType, Number.parseInt(options.length ?? "", 10) || 1, node.origin);
+      return signature.localArray(name, cType, Number.parseInt(options.length ?? "", 10) || 1, node.origin);
     if (role === "size" || binding.buffer) {
       const buffer = buffers.of(this.bufferPort(node, key));
       const bufferLabel = `${buffer.port.node.label} ${buffer.port.socket.key}`;

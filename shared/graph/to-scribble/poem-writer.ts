@@ -12,6 +12,7 @@ import { formulaVerse } from "./formula-verse";
 import { Names } from "./names";
 import { Schedule } from "./schedule";
 import { SIGNATURE_NAMES, Signature } from "./signature";
+import { type Layout, layoutOf } from "./work-groups";
 
 export interface PoemContext {
   library: Library;
@@ -27,6 +28,7 @@ export interface PoemContext {
 export interface WrittenPoem {
   lines: BodyLine[];
   domain: Extent;
+  layout: Layout;
   arguments: KernelArgument[];
   reads: string[];
   writes: string[];
@@ -57,13 +59,12 @@ export function writePoem(
   const sizes = ["width", "height", "depth"].map((dimension) =>
     signature.size(measure(domain, dimension), `domain ${domain.length === 1 ? "count" : dimension}`),
   );
-  for (const stanza of ["over_domain", "each_lane"]) definitions.useKey(`stanza ${stanza}`, poem.origin);
-  const writer = new BlockWriter(
-    { body, signature, definitions, buffers, extents },
-    new Schedule(library, poem, nodes),
-    nodes,
-  );
-  body.block(`@SCALL over_domain(${sizes.join(", ")})`, () => writer.writeBlock(poem));
+  const schedule = new Schedule(library, poem, nodes);
+  const layout = layoutOf(nodes, schedule, extents.values);
+  const shell = layout.kind === "blocks" ? "over_blocks" : "over_domain";
+  for (const stanza of [shell, "each_lane"]) definitions.useKey(`stanza ${stanza}`, poem.origin);
+  const writer = new BlockWriter({ body, signature, definitions, buffers, extents }, schedule, nodes);
+  body.block(`@SCALL ${shell}(${sizes.join(", ")})`, () => writer.writeBlock(poem));
 
   const { parameters, ...launch } = signature.finish();
   const opening = `__poem ${kernel}(`;
@@ -71,5 +72,10 @@ export function writePoem(
     .split("\n")
     .map((text) => ({ text }));
   const lines: BodyLine[] = [...header, ...signature.prologue, ...body.finish(), { text: "}" }];
-  return { lines: lines.map(({ text, node }) => ({ text, node: node ?? poem.origin })), domain, ...launch };
+  return {
+    lines: lines.map(({ text, node }) => ({ text, node: node ?? poem.origin })),
+    domain,
+    layout,
+    ...launch,
+  };
 }

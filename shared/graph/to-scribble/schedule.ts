@@ -7,11 +7,15 @@ import { dependencyOrder } from "../flat/order";
 export type Placement = "uniform" | "lane" | "wide";
 
 /** The names through which a verse can tell its item from another. */
-const PER_ITEM_NAMES = ["_item", "_column", "_lane", "_idx", "get_global_id", "get_local_id"];
+const PER_ITEM_NAMES = ["_item", "_column", "_row", "_lane", "_idx", "get_global_id", "get_local_id"];
 
 function compareOrders(a: readonly number[], b: readonly number[]): number {
   const index = a.findIndex((value, at) => value !== b[at]);
   return index < 0 ? a.length - b.length : (a[index] ?? 0) - (b[index] ?? 0);
+}
+
+function refuseCycle({ label, origin }: FlatNode): never {
+  return fail("cycle", `${label} depends on its own result.`, { node: origin });
 }
 
 /** Decides the order of a poem's nodes, and which of them run in loops over the lanes. */
@@ -48,6 +52,12 @@ export class Schedule {
         if (reader && writer) this.needs.get(reader)?.add(writer);
       }
     }
+    // Sources first, so that placing a node never recurses far.
+    const sourcesOf = (node: FlatNode): FlatNode[] =>
+      node.inputs
+        .flatMap(({ key, inner }) => (inner ? [] : (node.wires.get(key)?.node ?? [])))
+        .filter((source) => source !== poem && this.needs.has(source));
+    for (const node of dependencyOrder(nodes, sourcesOf, refuseCycle)) this.placementOf(node);
   }
 
   private readsItem({ item }: LibraryItem, seen = new Set<string>()): boolean {
@@ -85,7 +95,7 @@ export class Schedule {
       const port = node.wires.get(key);
       return port !== undefined && this.varies(port);
     };
-    if (tags.lanes !== undefined || bindings.some(({ lanes }) => lanes)) {
+    if (tags.lanes !== undefined || tags.blocks !== undefined || bindings.some(({ lanes }) => lanes)) {
       const needsOneLane =
         bindings.some(
           ({ key, role, lanes }) =>
@@ -110,9 +120,7 @@ export class Schedule {
       .filter((node) => this.withEffects.has(node))
       .sort((a, b) => compareOrders(a.order, b.order));
     const needsOf = (node: FlatNode): Iterable<FlatNode> => this.needs.get(node) ?? [];
-    const ordered = dependencyOrder([...effects, ...nodes], needsOf, ({ label, origin }) =>
-      fail("cycle", `${label} depends on its own result.`, { node: origin }),
-    );
+    const ordered = dependencyOrder([...effects, ...nodes], needsOf, refuseCycle);
     const stages = new Map<FlatNode, number>();
     let lastEffectStage = 0;
     for (const node of ordered) {

@@ -48,11 +48,13 @@ export class Signature {
     });
   }
 
-  /** OpenCL allows local memory only at a kernel's outermost level. */
+  /** OpenCL allows local memory only at a kernel's outermost level. There is little, so nodes share it by name. */
   localArray(label: string, cType: string, length: number, node: string): string {
-    const name = this.names.issue(label);
-    this.declare(`__local ${cType} ${name}[${length}];`, node);
-    return name;
+    return this.once(`local ${label} ${cType} ${length}`, () => {
+      const name = this.names.issue(`shared ${label}`);
+      this.declare(`__local ${cType} ${name}[${length}];`, node);
+      return name;
+    });
   }
 
   private declare(text: string, node: string): void {

@@ -1,4 +1,4 @@
-import type { GraphDocument, GraphNode, Nodes } from "#shared/graph/schema";
+import type { GraphDocument, GraphNode, Nodes, Value } from "#shared/graph/schema";
 import { readLibrary } from "#shared/library/library";
 import type { OutputData } from "#shared/protocol/engine";
 import type { Engine } from "../../engine/types";
@@ -21,11 +21,11 @@ export type NodeSketch = [
 export function sketchNodes(sketches: Record<string, NodeSketch>): Nodes {
   const entries = Object.entries(sketches).map(([id, [type, place, inputs = {}, more]]) => {
     const [parent, slot] = place ? place.split(":") : [];
-    const node = { type, x: 0, y: 0, parent, slot, values: {}, wires: {}, ...more };
+    const node: GraphNode = { type, x: 0, y: 0, parent, slot, values: {}, wires: {}, ...more };
     for (const [key, input] of Object.entries(inputs)) {
       const wire = typeof input === "string" && /^<([^.]+)\.(.+)$/.exec(input);
-      if (wire) node.wires[key] = { node: wire[1], socket: wire[2] };
-      else node.values[key] = input;
+      if (wire) node.wires![key] = { node: wire[1]!, socket: wire[2]! };
+      else node.values![key] = input as Value;
     }
     return [id, node];
   });
@@ -54,7 +54,7 @@ export async function render(
   document: GraphDocument,
   { directory = `${assetsDirectory}/examples`, ...options }: RenderOptions & { directory?: string } = {},
 ): Promise<RenderedFrame & { values: Record<string, number[]> }> {
-  let last: RenderedFrame;
+  let last!: RenderedFrame;
   for await (last of renderFrames(
     engine,
     { document, library, directory },
