@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { DEFAULT_TIMELINE, type GraphDocument } from "#shared/graph/schema";
+import { setControls } from "../electron/cli/controls";
 import { listExamples, thumbnailDirectory } from "../electron/host/documents/examples";
 import { startTestEngine } from "../electron/host/engine/testing/engine";
 import type { Picture } from "../electron/host/media/picture";
@@ -41,8 +42,10 @@ async function save(path: string, document: GraphDocument, options: RenderOption
 const asked = process.argv.slice(2);
 try {
   if (asked.length === 0) {
-    const options = { size: { width: 1280, height: 720 }, controls: { Smoothing: 3 } };
-    await save(join(assetsDirectory, "examples/photos/still-life.jpg"), read("still-life"), options);
+    const scene = setControls(read("still-life"), [["Smoothing", "3"]]);
+    await save(join(assetsDirectory, "examples/photos/still-life.jpg"), scene, {
+      size: { width: 1280, height: 720 },
+    });
   }
   for (const name of asked.length > 0 ? asked : listExamples().map((example) => example.name)) {
     const document = read(name);

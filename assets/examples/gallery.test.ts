@@ -5,6 +5,7 @@ import { afterAll, describe, expect, test } from "vitest";
 import { checkDocument } from "#shared/graph/checks/check-document";
 import { parseDocument } from "#shared/graph/file/parse-document";
 import { libraryFor } from "#shared/library/library";
+import { setControls } from "../../electron/cli/controls";
 import { listExamples } from "../../electron/host/documents/examples";
 import { startTestEngine } from "../../electron/host/engine/testing/engine";
 import { library, render, sketchNodes } from "../../electron/host/pipeline/testing/graphs";
@@ -56,7 +57,9 @@ test.each([8, 16])("photo-adjust leaves a photo of %d bits as it is, at its own 
   const photo = join(temporaryFolder(), "photo.png");
   const image = { width, height, data: Buffer.from(levels.buffer) };
   writeFileSync(photo, PNG.sync.write(image, { bitDepth }));
-  const { picture } = await render(engine, parse("photo-adjust").document, { controls: { photo }, bitDepth });
+  const { picture } = await render(engine, setControls(parse("photo-adjust").document, [["photo", photo]]), {
+    bitDepth,
+  });
   expect(picture.shape).toEqual([width, height]);
   expect(meanDifference(new Levels(new Uint8Array(picture.bytes).buffer), levels)).toBe(0);
 });
