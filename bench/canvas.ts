@@ -84,13 +84,12 @@ async function measure(app: App, poemCount: number): Promise<Map<string, number>
       const opened = new Promise((done) => quibble.on("document-opened", done));
       quibble.revert();
       await opened;
-      window.hasRun = false;
-      quibble.on("preview", ({ report }) => (window.hasRun ||= report?.profile.length > ${poemCount}));
+      
       for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
       return performance.now() - start;
     })()`),
   );
-  await page.waitForFunction("window.hasRun", null, { polling: 500, timeout: 300_000 });
+  await page.evaluate(`new Promise((done) => quibble.on("preview", ({ report }) => report && done()))`);
 
   // The first arrow selects the node in the middle, and fitting it gives the gestures a known target.
   const canvas = page.getByRole("region", { name: "Canvas" });
@@ -122,26 +121,32 @@ async function measure(app: App, poemCount: number): Promise<Map<string, number>
   return figures;
 }
 
-process.on("exit", await startDisplay());
-const folder = mkdtempSync(join(tmpdir(), "quibble-"));
-const app = await App.launch(folder, { document: newDocument(), size: { width: 1280, height: 720 } });
-try {
-  const small = await measure(app, 1);
-  const large = await measure(app, 20);
-  const rows = [...large].map(([name, figure]) => {
-    const peer = small.get(name) ?? Number.NaN;
-    return [
-      name,
-      {
-        "1,000 nodes": Math.round(figure),
-        "50 nodes": Math.round(peer),
-        ratio: Number((figure / peer).toFixed(2)),
-      },
-    ];
-  });
-  console.table(Object.fromEntries(rows));
-} finally {
-  await app.kill();
-
-  rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+async function measureInNewWindow(poemCount: number): Promise<Map<string, number>> {
+  const folder = mkdtempSync(join(tmpdir(), "quibble-"));
+  const app = await App.launch(folder, { document: newDocument(), size: { width: 1280, height: 720 } });
+  try {
+    return await measure(app, poemCount);
+  } finally {
+    await app.kill();
+    rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  }
 }
+
+const stopDisplay = await startDisplay();
+process.on("exit", stopDisplay);
+const small = await measureInNewWindow(1);
+const large = await measureInNewWindow(20);
+const rows = [...large].map(([name, figure]) => {
+  const peer = small.get(name) ?? Number.NaN;
+  return [
+    name,
+    {
+      "1,000 nodes": Math.round(figure),
+      "50 nodes": Math.round(peer),
+      ratio: Number((figure / peer).toFixed(2)),
+    },
+  ];
+});
+console.log("The goals are 1,500 ms to open and 50 frames a second, at 1280x720.");
+console.table(Object.fromEntries(rows));
+stopDisplay();

@@ -110,7 +110,7 @@ test("a stanza from the user's library gains and loses repeatable slots", async 
 test("a box selects; the selection is copied, cut, pasted, duplicated and deleted", async ({ canvas }) => {
   await canvas.open(SWIRLED);
   await canvas.page.keyboard.down("Shift");
-  await canvas.drag(await canvas.bare(), await canvas.point(canvas.node("swirl")));
+  await canvas.drag(await canvas.point(canvas.root, 0.6, 0.15), canvas.node("swirl"));
   await canvas.page.keyboard.up("Shift");
   await expect(canvas.root.locator("[data-node][aria-current=true]")).toHaveCount(2);
   await canvas.press("ControlOrMeta+x");
@@ -236,10 +236,8 @@ test("far out the graph is one picture, in which nodes can still be dragged", as
   await expect(canvas.node("swirl")).toBeVisible();
 
   const bare = await canvas.bare();
-  await canvas.drag(bare, { ...bare, x: bare.x - 300 });
-  const panned = await canvas.point(canvas.node("viewer"));
+  await canvas.drag(bare, { ...bare, x: bare.x + 400 });
+  const panned = await canvas.point(canvas.node("swirl"));
   await canvas.root.getByRole("img", { name: "Minimap" }).click();
-  await expect
-    .poll(async () => (await canvas.point(canvas.node("viewer"))).x)
-    .toBeGreaterThan(panned.x + 200);
+  await expect.poll(async () => (await canvas.point(canvas.node("swirl"))).x).toBeLessThan(panned.x - 200);
 });

@@ -82,9 +82,9 @@ export class CanvasDriver {
     return { x: box.x + box.width * across, y: box.y + box.height * down };
   }
 
-  /** A spot clear of the fitted graph. */
+  /** A spot clear of the fitted graph, and of any message left by the last test. */
   bare() {
-    return this.point(this.root, 0.55, 0.88);
+    return this.point(this.root, 0.35, 0.85);
   }
 
   async wireMiddle(output: Locator, input: Locator) {
