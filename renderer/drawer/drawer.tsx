@@ -36,7 +36,7 @@ function Printed(): ReactNode {
   return <pre className="printed selectable">{printed}</pre>;
 }
 
-const TABS: Record<DrawerTab, { label: string; badge?: ReactNode; content: ReactNode }> = {
+const TABS: Record<Exclude<DrawerTab, "editor">, { label: string; badge?: ReactNode; content: ReactNode }> = {
   scribble: { label: "Scribble", content: <GeneratedCode language="scribble" /> },
   opencl: { label: "OpenCL", content: <GeneratedCode language="opencl" /> },
   profile: { label: "Profile", content: <ProfileTable /> },

@@ -174,7 +174,11 @@ export function ExportDialog({ kind }: { kind: ExportKind }): ReactNode {
   return (
     <Dialog
       title="Export"
-      description="Pictures are drawn afresh at the size you ask for."
+      description={
+        kind === "code"
+          ? "Code runs without this app, on any OpenCL device."
+          : "Pictures are drawn afresh at the size you ask for."
+      }
       className="export-dialog"
       footer={footer}
       locked={isRunning}

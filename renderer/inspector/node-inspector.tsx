@@ -1,4 +1,4 @@
-import { Eye, FolderOpen, PinOff, Plus, Trash2 } from "lucide-react";
+import { Code, Eye, FolderOpen, PinOff, Plus, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { demoteControl, updateControl } from "#shared/graph/edits/controls";
 import { addCarried, removeCarried, updateCarried } from "#shared/graph/edits/frame-sockets";
@@ -6,7 +6,9 @@ import { renameNode } from "#shared/graph/edits/properties";
 import type { GraphNode, SocketSpec } from "#shared/graph/schema";
 import { carriedSockets, type NodeShape, type Scope, shapeOf } from "#shared/graph/shape";
 import type { NodeDefinition, Socket } from "#shared/library/types";
+import { COMMANDS } from "#shared/protocol/commands";
 import { CommandButton } from "../commands/command-button";
+import { isCommandEnabled } from "../commands/registry";
 import { ProblemList } from "../drawer/problems";
 import { useNodeDiagnostics } from "../state/diagnostics";
 import { apply } from "../state/document";
@@ -39,6 +41,7 @@ function Heading({ id, node, shape: { definition, label } }: NodeProps & { shape
   const [kind, meaning] = definition
     ? KINDS[definition.kind]
     : ["Unknown", "Its values and wires are kept as they are."];
+  const codeCommand = isCommandEnabled("node.edit-code") ? "node.edit-code" : "node.edit-copy";
   return (
     <div className="inspector-section inspector-heading">
       <div className="row">
@@ -61,6 +64,11 @@ function Heading({ id, node, shape: { definition, label } }: NodeProps & { shape
         {definition?.help ?? `The library has no node called "${node.type}".`}
       </p>
       {diagnostics.length > 0 && <ProblemList diagnostics={diagnostics} />}
+      {definition?.code && (
+        <CommandButton small variant="outline" command={codeCommand} icon={Code}>
+          {COMMANDS[codeCommand].label}
+        </CommandButton>
+      )}
       {definition?.kind === "group" && (
         <CommandButton small variant="outline" command="node.enter-group" icon={FolderOpen}>
           Open group

@@ -7,14 +7,14 @@ import { rememberLayout, useSettings } from "./settings";
 const keptSchema = z.object({
   paletteOpen: z.boolean(),
   drawerOpen: z.boolean(),
-  drawerTab: z.enum(["scribble", "opencl", "profile", "problems", "printed"]),
+  drawerTab: z.enum(["scribble", "opencl", "profile", "problems", "printed", "editor"]),
 });
 
 export type DrawerTab = z.infer<typeof keptSchema>["drawerTab"];
 export type ExportKind = "picture" | "animation" | "code";
 
 export type OpenDialog =
-  | { kind: "gallery" | "commands" | "shortcuts" | "variations" | "own-code" | "driver" }
+  | { kind: "gallery" | "commands" | "shortcuts" | "variations" | "own-code" | "driver" | "devices" }
   | { kind: "export"; tab: ExportKind }
   | { kind: "problems"; title: string; diagnostics: readonly Diagnostic[] };
 

@@ -1,7 +1,9 @@
 import { ChevronDown, Cpu, Gpu, TriangleAlert } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import type { ReactNode } from "react";
+import { COMMANDS } from "#shared/protocol/commands";
 import type { DeviceInfo } from "#shared/protocol/engine";
+import { runCommand } from "../commands/registry";
 import { refreshDevices, useDevice, useDevices } from "../state/devices";
 import { closeDialog, openDialog } from "../state/layout";
 import { updateSettings } from "../state/settings";
@@ -12,7 +14,7 @@ import { Menu, MenuChoices } from "../ui/menu";
 import { WithCode } from "../ui/with-code";
 
 /** Drivers pad names with trademarks and their own prefixes, which leave no room for the model. */
-function shortName({ name }: DeviceInfo): string {
+export function shortName({ name }: DeviceInfo): string {
   return name.replace(/^(pthread|cpu)-[^-]+(-avx\w+)?-|\((R|TM)\)/g, "").trim() || name;
 }
 
@@ -63,6 +65,11 @@ export function DevicePicker(): ReactNode {
           </span>
         </DropdownMenu.Item>
       ))}
+      <DropdownMenu.Separator className="menu-separator" />
+      <DropdownMenu.Item className="menu-item" onSelect={() => runCommand("run.devices")}>
+        <span className="menu-tick" />
+        {COMMANDS["run.devices"].label}
+      </DropdownMenu.Item>
     </Menu>
   );
 }

@@ -21,7 +21,7 @@ const PLAIN_DIALOGS = {
 
 export function Dialogs(): ReactNode {
   const dialog = useLayout((state) => state.dialog);
-  if (!dialog) return null;
+  if (!dialog || dialog.kind === "devices") return null;
   if (dialog.kind === "export") return <ExportDialog kind={dialog.tab} />;
   if (dialog.kind === "problems") {
     return (

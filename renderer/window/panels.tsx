@@ -45,10 +45,18 @@ interface FoldingPanelProps extends PanelProps {
   flag: "paletteOpen" | "drawerOpen";
   openSize: number;
   collapsedSize: number;
+  /** What it is showing needs this much, so it grows to it. It can be made smaller again. */
+  wantedSize?: number;
 }
 
 /** A panel that is open or shut as its flag says, and sets the flag when it is dragged open or shut. */
-function FoldingPanel({ flag, openSize, collapsedSize, ...panel }: FoldingPanelProps): ReactNode {
+function FoldingPanel({
+  flag,
+  openSize,
+  collapsedSize,
+  wantedSize = 0,
+  ...panel
+}: FoldingPanelProps): ReactNode {
   const isOpen = useLayout((state) => state[flag]);
   const handle = usePanelRef();
   const lastOpenSize = useRef(openSize);
@@ -57,6 +65,9 @@ function FoldingPanel({ flag, openSize, collapsedSize, ...panel }: FoldingPanelP
     if (handle.current?.isCollapsed() === isOpen)
       handle.current.resize(isOpen ? lastOpenSize.current : collapsedSize);
   }, [isOpen, handle, collapsedSize]);
+  useEffect(() => {
+    if (isOpen && wantedSize > lastOpenSize.current) handle.current?.resize(wantedSize);
+  }, [isOpen, handle, wantedSize]);
   return (
     <Panel
       {...panel}
@@ -92,6 +103,7 @@ function ViewerPane(): ReactNode {
 }
 
 export function Panels(): ReactNode {
+  const isEditingCode = useLayout((state) => state.drawerTab === "editor");
   return (
     <Split id="columns" orientation="horizontal">
       <FoldingPanel
@@ -119,6 +131,7 @@ export function Panels(): ReactNode {
             openSize={250}
             minSize={120}
             collapsedSize={DRAWER_TABS_HEIGHT}
+            wantedSize={isEditingCode ? innerHeight / 2 : 0}
           >
             <ErrorBoundary name="The drawer">
               <Drawer />

@@ -76,6 +76,7 @@ export function registerWindowCommands(): void {
     "view.profile": () => openDrawer("profile"),
     "view.problems": () => openDrawer("problems"),
     "view.printed": () => openDrawer("printed"),
+    "view.editor": () => openDrawer("editor"),
     "view.theme-system": pickTheme("system"),
     "view.theme-dark": pickTheme("dark"),
     "view.theme-light": pickTheme("light"),

@@ -66,6 +66,12 @@ const TABLE = {
       "node.add-note": { label: "Add note", keys: ["Shift+N"], search: "comment" },
     },
     {
+      "node.new-verse": { label: "New verse", search: "write own code custom" },
+      "node.new-stanza": { label: "New stanza", search: "write own code custom" },
+      "node.edit-code": { label: "Edit code", keys: ["E"] },
+      "node.edit-copy": { label: "Edit a copy", search: "code custom" },
+    },
+    {
       "node.rename": { label: "Rename", keys: ["F2"] },
       "node.bypass": { label: "Bypass", keys: ["M"], search: "mute disable skip" },
       "node.collapse": { label: "Collapse or expand", keys: ["H"], search: "fold" },
@@ -108,6 +114,7 @@ const TABLE = {
       "view.profile": { label: "Profile", keys: ["Mod+3"], search: "times speed" },
       "view.problems": { label: "Problems", keys: ["Mod+4"], search: "errors warnings" },
       "view.printed": { label: "Kernel output", keys: ["Mod+5"], search: "printf console log" },
+      "view.editor": { label: "Code editor", keys: ["Mod+6"] },
     },
     {
       "view.theme-system": { label: "Theme: as the system" },
@@ -126,6 +133,14 @@ const TABLE = {
       "time.step": { label: "Next frame", keys: ["."], search: "step" },
       "time.step-back": { label: "Previous frame", keys: [","] },
       "time.reset": { label: "Back to the start", keys: ["Shift+P"], search: "reset rewind" },
+    },
+    {
+      "run.diagnose": { label: "Why is it black?", search: "empty blank nan debug" },
+      "run.explain-cost": { label: "Explain cost", search: "slow profile" },
+      "run.tune": { label: "Tune", search: "faster work group lanes" },
+      "run.pin-profile": { label: "Pin the profile", search: "before after compare" },
+      "run.export-trace": { label: "Export trace…", search: "timeline perfetto" },
+      "run.devices": { label: "Devices and comparison…", search: "gpu cpu limits extensions" },
     },
   ],
   Help: [
