@@ -1,6 +1,6 @@
 import type { OutputData } from "#shared/protocol/engine";
-import { layoutOf } from "../host/scribbles/layout";
-import { decodeBuffer } from "../host/scribbles/values";
+import { layoutOf } from "#shared/scribble/data/layout";
+import { decodeBuffer } from "#shared/scribble/data/values";
 
 /** Past this a list is given by its length alone: as JSON it would run to gigabytes. */
 const MAX_LENGTH = 2 ** 22;

@@ -3,7 +3,7 @@ import { fail } from "#shared/protocol/diagnostic-error";
 import type { DataType, KernelParameter } from "#shared/scribble/types";
 import { formatSize, type Picture, type Size, sizeOf } from "../media/picture";
 import type { SourceData } from "../pipeline/types";
-import { type Layout, layoutOf } from "./layout";
+import { type Layout, layoutOf } from "#shared/scribble/data/layout";
 import {
   cameraFor,
   channelsOf,
@@ -14,8 +14,8 @@ import {
   pixelsFromPicture,
   toEightBits,
 } from "./pixels";
-import { parseSampler } from "./samplers";
-import { encodeBuffer, encodeValue, refuseValue } from "./values";
+import { parseSampler } from "#shared/scribble/data/samplers";
+import { encodeBuffer, encodeValue, refuseValue } from "#shared/scribble/data/values";
 
 /** A buffer or an image. Poems that run together share those of one name. */
 export interface BoundBuffer {

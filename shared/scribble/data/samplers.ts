@@ -1,4 +1,4 @@
-import type { KernelArgument } from "#shared/plan/types";
+import type { KernelArgument } from "../../plan/types";
 import { isObject, refuseValue } from "./values";
 
 type Sampler = Extract<KernelArgument, { kind: "sampler" }>;

@@ -1,5 +1,5 @@
-import { fail } from "#shared/protocol/diagnostic-error";
-import type { DataType } from "#shared/scribble/types";
+import { fail } from "../../protocol/diagnostic-error";
+import type { DataType } from "../types";
 import { SCALARS, type ScalarCodec } from "./scalars";
 
 export interface FieldLayout {

@@ -1,6 +1,6 @@
 import { stringify } from "lossless-json";
-import { fail } from "#shared/protocol/diagnostic-error";
-import { count, didYouMean } from "#shared/scribble/reporter";
+import { fail } from "../../protocol/diagnostic-error";
+import { count, didYouMean } from "../reporter";
 import type { FieldLayout, Layout } from "./layout";
 
 export const isObject = (value: unknown): value is Record<string, unknown> =>
