@@ -102,7 +102,7 @@ export const GEOMETRY_REFERENCES = {
   inside_out: ({ point, centre, radius }) =>
     plus(centre, polar(radius ** 2 / length(minus(point, centre)), heading(minus(point, centre)))),
   perspective: ({ point: [x, y], horizon, height }) => ({
-    result: times([x, -2], height / Math.abs(y - horizon)),
+    result: plus([0, 2.5], times([x, -2], height / Math.abs(y - horizon))),
     nearness: y - horizon,
   }),
   tile({ point, layout, size }) {
