@@ -1,12 +1,14 @@
-import { ChevronRight, Search } from "lucide-react";
+import { ChevronRight, Code, Search } from "lucide-react";
 import { type KeyboardEvent, memo, type ReactNode, useMemo, useState } from "react";
 import type { NodeDefinition } from "#shared/library/types";
 import { addInView } from "../canvas/add-node";
 import { dragNewNode } from "../canvas/gestures/drag-new-node";
 import { helpOn } from "../canvas/help/help-card";
 import { NodeHelp } from "../canvas/help/help-text";
+import { runCommand } from "../commands/registry";
 import { useLibrary } from "../state/library";
 import { useScope } from "../state/scope";
+import { Button } from "../ui/button";
 import { categoriesOf, createSearch } from "./catalogue";
 import { NodeIcon } from "./node-icon";
 import "./palette.css";
@@ -112,6 +114,28 @@ export function Palette(): ReactNode {
               </div>
             );
           })}
+      </div>
+      <div className="palette-foot">
+        <Button
+          small
+          variant="plain"
+          icon={Code}
+          onClick={() => runCommand("node.new-verse")}
+          aria-label="New verse"
+          title="Write a verse of your own"
+        >
+          Verse
+        </Button>
+        <Button
+          small
+          variant="plain"
+          icon={Code}
+          onClick={() => runCommand("node.new-stanza")}
+          aria-label="New stanza"
+          title="Write a stanza of your own"
+        >
+          Stanza
+        </Button>
       </div>
     </nav>
   );

@@ -1,8 +1,10 @@
+import { runCommand } from "../../commands/registry";
 import { trackPointer } from "../../fields/track-pointer";
 import { useCanvas } from "../canvas-state";
 import { enterGroup } from "../groups";
 import { currentScene } from "../scene/current-scene";
 import { type Hit, hitTest } from "../scene/hit-test";
+import type { NodeView } from "../scene/scene";
 import { mainOutput, probe, selectedIds, selectNodes, selectWire, viewsOf } from "../selection";
 import { flowPosition, focusCanvas, useView } from "../viewport";
 import { boxSelect } from "./box-select";
@@ -57,12 +59,18 @@ export function press(event: PointerEvent): void {
   });
 }
 
+function isOwnCode({ definition }: NodeView): boolean {
+  return definition?.code !== undefined && definition.origin !== "built-in";
+}
+
 export function doubleClick(event: MouseEvent): void {
   const hit = hitAt(event);
   const at = flowPosition(event.clientX, event.clientY);
   if (hit.kind === "canvas") useCanvas.setState({ search: { at } });
   else if (hit.kind === "wire") useCanvas.setState({ search: { at, splice: hit.wire.to } });
   else if (hit.view.definition?.kind === "group") enterGroup(hit.view.id);
+  else if (isOwnCode(hit.view) && !(event.target as Element).closest(".node-title"))
+    runCommand("node.edit-code");
   else if (!hit.port) useCanvas.setState({ editing: hit.view.id });
 }
 

@@ -32,6 +32,7 @@ function sectionsFor({ at, hit }: CanvasMenu): Item[][] {
     case "canvas":
       return [
         commands("node.search", "node.add-note", "edit.paste"),
+        commands("node.new-verse", "node.new-stanza"),
         commands("node.group", "edit.select-all", "node.tidy", "view.fit", "node.leave-group"),
       ];
     case "wire": {
@@ -47,7 +48,14 @@ function sectionsFor({ at, hit }: CanvasMenu): Item[][] {
       return [
         own,
         output ? viewerActions(output) : [],
-        commands("node.enter-group", "node.rename", "node.bypass", "node.collapse"),
+        commands(
+          "node.enter-group",
+          "node.edit-code",
+          "node.edit-copy",
+          "node.rename",
+          "node.bypass",
+          "node.collapse",
+        ),
         commands(
           "node.earlier",
           "node.later",
@@ -57,6 +65,7 @@ function sectionsFor({ at, hit }: CanvasMenu): Item[][] {
           "node.ungroup",
           "node.save-group",
         ),
+        hit.view.definition?.kind === "poem" ? commands("run.explain-cost", "run.tune") : [],
         commands("edit.cut", "edit.copy", "edit.duplicate", "edit.delete", "edit.dissolve"),
       ];
     }
