@@ -55,7 +55,8 @@ function checkLimit(value: number, node: string, label: string | undefined, what
 }
 
 /** The wire that a buffer carries: the value stored, or the output itself. */
-const wireOf = ({ port }: BufferInfo): Port => port.node.wires.get("value") ?? port;
+const wireOf = ({ port }: BufferInfo): Port =>
+  (/^store(_|$)/.test(port.node.definition.type) && port.node.wires.get("value")) || port;
 
 /** Throws a `DiagnosticError` if the graph cannot run. */
 export async function planGraph<Source extends SourceInfo>(

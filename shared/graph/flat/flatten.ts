@@ -8,7 +8,7 @@ import type { GraphDocument, SocketRef } from "../schema";
 import { Distortions } from "./distortions";
 import { Edges } from "./edges";
 import { Extents, sourceExtent } from "./extents";
-import { type FlatGraph, type FlatNode, walk } from "./flat-graph";
+import { type FlatGraph, type FlatNode, type Port, walk } from "./flat-graph";
 import type { Moment } from "./host-values";
 import { inlineGroups } from "./inline-groups";
 import { finishReductions } from "./reductions";
@@ -35,12 +35,21 @@ export interface SourceInfo {
   warnings: string[];
 }
 
+/**
+ * Rewrites the finished graph for profiling, and gives more results to read back. Every node that it adds
+ * runs. `probed` is the output that the `probe` option names.
+ */
+export type Instrument = (
+  flat: Pick<Flattened<unknown>, "graph" | "live" | "extents" | "results"> & { probed?: Port },
+) => Result[];
+
 export interface FlattenOptions<Source extends SourceInfo> extends Moment {
   /** In place of the document's size. A picture with a size of its own, as a photo has, is scaled to fit it. */
   size?: { width: number; height: number };
   /** For a preview: the picture's size on screen. */
   display?: { width: number; height: number };
   probe?: SocketRef;
+  instrument?: Instrument;
   pictureFormat: "srgb8" | "srgb16";
   /** For an export: only controls, sizes and what changes with time stay parameters. */
   bake: boolean;
@@ -154,6 +163,16 @@ export async function flatten<Source extends SourceInfo>(
   };
   const [width, height] = picture.map((side) => evaluateIfKnown(side, unreduced));
   const live = walk(roots, domainSource, (node) => edges.connect(node));
+  if (options.instrument) {
+    const firstAdded = graph.nodes.length;
+    results.push(...options.instrument({ graph, live, extents, results, probed }));
+    walk(graph.nodes.slice(firstAdded), domainSource, (node) => {
+      if (live.has(node)) return;
+      live.add(node);
+      distortions.expand(node);
+      edges.connect(node);
+    });
+  }
   return {
     graph,
     live,
