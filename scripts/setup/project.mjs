@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, statSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { npm, root, SetupError, say } from "./terminal.mjs";
 
@@ -17,13 +17,37 @@ function changedAtMs(name) {
   return Math.max(stats.mtimeMs, ...children.map((child) => changedAtMs(join(name, child))));
 }
 
+/**
+ * @param {string} name A lock file.
+ * @returns {Record<string, { version?: string, optional?: boolean }>}
+ */
+function packagesIn(name) {
+  const path = join(root, name);
+  return existsSync(path) ? JSON.parse(readFileSync(path, "utf8")).packages : {};
+}
+
+/** By versions, since git gives the lock file a new time whenever it checks it out. */
+function hasLockedPackages() {
+  const installed = packagesIn("node_modules/.package-lock.json");
+  return Object.entries(packagesIn("package-lock.json")).every(
+    ([path, { version, optional }]) =>
+      path === "" || (installed[path] ? installed[path].version === version : optional),
+  );
+}
+
 export function ensureNpmPackages() {
   const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
   // Electron's installer and the bundler load ES modules with require(), which these added.
   if (major < 20 || (major === 20 && minor < 19) || major === 21 || (major === 22 && minor < 12)) {
     throw new SetupError(`This is Node ${process.versions.node}. Install Node 20.19, 22.12 or later.`);
   }
-  if (changedAtMs("node_modules/.package-lock.json") >= changedAtMs("package-lock.json")) return;
+  if (hasLockedPackages()) return;
+  // `npm ci` would first empty the folder that the link leads to, under whoever else uses it.
+  if (lstatSync(join(root, "node_modules"), { throwIfNoEntry: false })?.isSymbolicLink()) {
+    throw new SetupError(
+      "node_modules is a link to packages that do not match package-lock.json. Update them where they lie, or remove the link.",
+    );
+  }
   say("Installing npm packages…");
   npm(["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"]);
 }

@@ -33,6 +33,28 @@ function setUp(code: string, programs: Record<string, string> = {}) {
   };
 }
 
+test("packages are installed only when their versions differ, and never through a link", () => {
+  const lock = (version: string) => JSON.stringify({ packages: { "node_modules/a": { version } } });
+  const install = (installed: string, isLink: boolean) =>
+    setUp(
+      `const fs = await import("node:fs");
+       process.chdir(new URL("..", import.meta.url).pathname);
+       fs.writeFileSync("node_modules/.package-lock.json", '${lock(installed)}');
+       fs.writeFileSync("package-lock.json", '${lock("2.0.0")}');
+       if (${isLink}) { fs.renameSync("node_modules", "shared"); fs.symlinkSync("shared", "node_modules"); }
+       (await import("./setup/project.mjs")).ensureNpmPackages();`,
+      { npm: 'echo "npm $1"' },
+    );
+  expect(install("2.0.0", false)).toMatchObject({ status: 0, stdout: "" });
+  expect(install("1.0.0", false)).toMatchObject({ status: 0, stdout: "npm ci\n" });
+  expect(install("2.0.0", true)).toMatchObject({ status: 0, stdout: "" });
+  expect(install("1.0.0", true)).toMatchObject({
+    status: 1,
+    stdout: "",
+    stderr: expect.stringContaining("is a link"),
+  });
+});
+
 test("with no route to Electron, set-up says what to install", () => {
   const { status, stderr } = setUp("ensureElectron()");
   expect(status).toBe(1);

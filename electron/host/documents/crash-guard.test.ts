@@ -35,3 +35,19 @@ test("an app that dies during a run leaves the mark, and one that dies idle does
   await expect.poll(() => new CrashGuard(idle).crashedLastTime("a.qgraph"), { timeout: 30_000 }).toBe(false);
   expect(new CrashGuard(busy).crashedLastTime("a.qgraph")).toBe(true);
 });
+
+test("a document that is running, or was a moment ago, has not crashed", () => {
+  const folder = temporaryFolder();
+  const guard = new CrashGuard(folder);
+  let key = "a.qgraph";
+  const engine = guard.watch({ run: (_job) => new Promise(() => {}) } as Engine, () => key);
+  void engine.run({} as Job);
+  expect(guard.crashedLastTime("a.qgraph")).toBe(false);
+  key = "b.qgraph";
+  void engine.run({} as Job);
+  const nextLaunch = new CrashGuard(folder);
+  expect([nextLaunch.crashedLastTime("a.qgraph"), nextLaunch.crashedLastTime("b.qgraph")]).toEqual([
+    false,
+    true,
+  ]);
+});

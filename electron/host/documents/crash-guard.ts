@@ -20,7 +20,9 @@ export class CrashGuard {
 
   /** `key` is what a document is known by from one launch to the next. */
   crashedLastTime(key: string): boolean {
-    return existsSync(this.markOf(key));
+    const mark = this.markOf(key);
+    // A mark of our own may say only that a run is under way.
+    return this.marks.has(mark) ? this.crashed.has(mark) : existsSync(mark);
   }
 
   watch(engine: Engine, currentKey: () => string): Engine {
@@ -51,6 +53,8 @@ export class CrashGuard {
   private setMark(mark: string): void {
     clearTimeout(this.timer);
     if (this.marks.has(mark)) return;
+    // The window has gone on to another document.
+    this.clearMarks();
     try {
       mkdirSync(this.directory, { recursive: true, mode: 0o700 });
       writeFileSync(mark, "");
