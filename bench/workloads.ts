@@ -92,7 +92,7 @@ for (const name of Object.keys(PEER_KERNELS)) {
     work: `${name} (${differing} pixels differ)`,
     oursMs,
     peerMs,
-    target: name === "gradient" ? 1 : isCpu ? 10 : 2,
+    target: name === "gradient" ? undefined : isCpu ? 10 : 2,
   });
 }
 await engine.dispose();

@@ -30,11 +30,12 @@ export interface Comparison {
   /** Absent when the peer is not installed. */
   peerMs?: number;
   /** The least `peerMs / oursMs` that meets the goal. */
-  target: number;
+  target?: number;
 }
 
-export function verdict(ratio: number, target: number): string {
-  return `${figure(ratio)}x (target ${figure(target)}x${ratio < target ? ", MISSED" : ""})`;
+export function verdict(ratio: number, target?: number): string {
+  const goal = target === undefined ? "" : ` (target ${figure(target)}x${ratio < target ? ", MISSED" : ""})`;
+  return `${figure(ratio)}x${goal}`;
 }
 
 export function printComparisons(title: string, peer: string, rows: readonly Comparison[]): void {

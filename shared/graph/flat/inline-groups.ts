@@ -1,5 +1,7 @@
+import { DOMAINS } from "../../library/host-nodes";
 import type { Library, NodeDefinition, Socket } from "../../library/types";
 import { bypassSource } from "../checks/bypass";
+import { type Wire, wiresOf } from "../checks/structure";
 import type { GraphDocument, GraphNode, Nodes, SocketRef } from "../schema";
 import { inputOf, outputOf, type Scope, shapeOf, slotKey } from "../shape";
 import { isValueType } from "../socket-types";
@@ -112,37 +114,57 @@ class Inliner {
     return undefined;
   }
 
-  private groupInput({ outer, prefix }: Instance, key: string): Source {
+  /** Generic nodes in a group must see the type that it declares, so a wire is converted on the way in. */
+  private convert(
+    instance: Instance,
+    socket: Socket,
+    from: Socket,
+    source: SocketRef,
+    origin: string,
+  ): SocketRef {
+    const { scope, prefix, outer } = instance;
+    const steps = socket.host ? [] : conversionSteps(from.type, socket.type);
+    const isGenericReader = ({ from: { node, socket: key }, to }: Wire): boolean =>
+      key === socket.key &&
+      scope.nodes[node]?.type === "@group-input" &&
+      inputOf(scope, to)?.generic === true;
+    if (steps.length === 0 || !wiresOf(scope).some(isGenericReader)) return source;
+    const outside = this.outsidePoems(outer?.parent);
+    const needsPoem = socket.whole || outer?.parent === outside;
+    const poem: GraphNode = {
+      type: "@poem",
+      x: 0,
+      y: 0,
+      parent: outside,
+      values: { domain: DOMAINS.indexOf(from.host ? "once" : "input") },
+    };
+    const place = needsPoem
+      ? { parent: this.put(`${prefix}+${socket.key}`, poem, origin) }
+      : { parent: outer?.parent, slot: outer?.slot };
+    return steps.reduce(
+      (value, type) => ({
+        node: this.put(
+          `${prefix}+${socket.key}+${type}`,
+          { type, x: 0, y: 0, ...place, wires: { value } },
+          origin,
+        ),
+        socket: "result",
+      }),
+      source,
+    );
+  }
+
+  private groupInput(instance: Instance, key: string): Source {
+    const { outer, prefix } = instance;
     const socket = outer && inputOf(outer.instance.scope, { node: outer.id, socket: key });
     if (!socket) return undefined;
     const { scope } = outer.instance;
     const { values, keyframes, wires } = scope.nodes[outer.id] as GraphNode;
     const origin = outer.instance.prefix + outer.id;
-    let source = this.resolve(outer.instance, wires?.[key]);
-    if (source) {
-      // Generic nodes inside must see the type that the group declares.
-      const from = wires?.[key] && outputOf(scope, wires[key]);
-      if (
-        !("node" in source) ||
-        !from ||
-        socket.whole ||
-        socket.host ||
-        outer.parent === this.outsidePoems(outer.parent)
-      )
-        return source;
-      for (const type of conversionSteps(from.type, socket.type)) {
-        const node: GraphNode = {
-          type,
-          x: 0,
-          y: 0,
-          parent: outer.parent,
-          slot: outer.slot,
-          wires: { value: source as SocketRef },
-        };
-        source = { node: this.put(`${prefix}+${key}+${type}`, node, origin), socket: "result" };
-      }
-      return source;
-    }
+    const source = this.resolve(outer.instance, wires?.[key]);
+    const from = wires?.[key] && outputOf(scope, wires[key]);
+    if (source)
+      return from && "node" in source ? this.convert(instance, socket, from, source, origin) : source;
     if (socket.whole) return undefined;
     const value = values?.[key];
     const frames = keyframes?.[key];
