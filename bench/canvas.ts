@@ -9,6 +9,7 @@ import { newDocument } from "#shared/graph/file/new-document";
 import type { GraphDocument, Nodes, SocketRef } from "#shared/graph/schema";
 import { App } from "../e2e/support/app";
 import startDisplay from "../e2e/support/display";
+import { dropFiles } from "../e2e/support/documents";
 
 const VERSES_PER_POEM = 49;
 const GESTURE_MS = 1500;
@@ -75,20 +76,17 @@ async function zoomOf(page: Page): Promise<number> {
 async function measure(app: App, poemCount: number): Promise<Map<string, number>> {
   const { page } = app;
   const figures = new Map<string, number>();
-  const file = join(app.folder, "graph.qgraph");
+  const file = join(app.folder, "large.qgraph");
   writeFileSync(file, JSON.stringify(graphOf(poemCount)));
-  figures.set(
-    "open (ms)",
-    await page.evaluate<number>(`(async () => {
-      const start = performance.now();
-      const opened = new Promise((done) => quibble.on("document-opened", done));
-      quibble.revert();
-      await opened;
-      
-      for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
-      return performance.now() - start;
-    })()`),
-  );
+  await page.evaluate(`void (window.opening = (async () => {
+    const opened = new Promise((done) => quibble.on("document-opened", done));
+    const drop = await new Promise((done) => addEventListener("drop", done, true));
+    await opened;
+    for (let frame = 0; frame < 3; frame++) await new Promise(requestAnimationFrame);
+    return performance.now() - drop.timeStamp;
+  })())`);
+  await dropFiles(app, [file]);
+  figures.set("open (ms)", await page.evaluate<number>("opening"));
   await page.evaluate(`new Promise((done) => quibble.on("preview", ({ report }) => report && done()))`);
 
   // The first arrow selects the node in the middle, and fitting it gives the gestures a known target.

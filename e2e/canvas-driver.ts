@@ -5,7 +5,7 @@ import { test as base, expect, type Locator } from "@playwright/test";
 import { newDocument } from "#shared/graph/file/new-document";
 import type { GraphNode, Nodes } from "#shared/graph/schema";
 import { App } from "./support/app";
-import { readGraph, recoveryCopies } from "./support/documents";
+import { expectToRun, readGraph, recoveryCopies } from "./support/documents";
 
 export { expect };
 
@@ -146,7 +146,8 @@ export const test = base.extend<{ canvas: CanvasDriver }, { sharedCanvas: Canvas
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
     async ({}, use) => {
       const folder = realpathSync(mkdtempSync(join(tmpdir(), "quibble-")));
-      const app = await App.launch(folder, { document: newDocument() });
+      const app = await App.launch(folder, { document: { ...newDocument(), nodes: SWIRLED } });
+      await expectToRun(app);
       await use(new CanvasDriver(app));
       await app.kill();
       rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
