@@ -101,7 +101,7 @@ withOwnLaunch(
       "width",
       String(Math.round((await picture.boundingBox())!.width * 2)),
     );
-    expect(await misplaced(page, ".toolbar, .panel-header")).toEqual([]);
+    expect(await misplaced(page, ".toolbar, .viewer")).toEqual([]);
 
     const tour = page.getByRole("dialog", { name: "Tour" });
     for (const word of ["picture", "verse", "stanza", "poem"]) {
