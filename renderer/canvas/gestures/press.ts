@@ -11,7 +11,7 @@ import { boxSelect } from "./box-select";
 import { dragNodes } from "./drag-nodes";
 import { dragWire } from "./drag-wire";
 
-export function hitAt({ clientX, clientY }: MouseEvent): Hit {
+function hitAt({ clientX, clientY }: MouseEvent): Hit {
   return hitTest(currentScene(), flowPosition(clientX, clientY), useView.getState().zoom);
 }
 

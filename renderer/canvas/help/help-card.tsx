@@ -13,12 +13,12 @@ const HOVER_DELAY_MS = 550;
 const useHelp = create<{ shown?: Shown }>(() => ({}));
 let timer: number | undefined;
 
-export function hideHelp(): void {
+function hideHelp(): void {
   clearTimeout(timer);
   if (useHelp.getState().shown) useHelp.setState({ shown: undefined });
 }
 
-export function showHelp(element: Element, side: Shown["side"], content: () => ReactNode): void {
+function showHelp(element: Element, side: Shown["side"], content: () => ReactNode): void {
   hideHelp();
   timer = window.setTimeout(() => {
     if (!element.isConnected) return;

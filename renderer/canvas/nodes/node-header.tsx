@@ -20,7 +20,7 @@ export function stopEditing(refocus: boolean): void {
   if (refocus) focusCanvas();
 }
 
-export function helpFor({ definition, node }: NodeView): ReactNode {
+function helpFor({ definition, node }: NodeView): ReactNode {
   if (definition) return <NodeHelp definition={definition} />;
   return `Your library has no node called “${node.type}”. Its values and wires are kept, and it works again once that node is there.`;
 }
