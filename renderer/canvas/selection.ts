@@ -8,9 +8,12 @@ import { nodePath } from "../state/scope";
 import { select, useSelection } from "../state/selection";
 import { useCanvas } from "./canvas-state";
 import { currentScene } from "./scene/current-scene";
+import { encloses } from "./scene/geometry";
 import type { Port } from "./scene/ports";
 import type { NodeView, WireView } from "./scene/scene";
-import { bringIntoView, clearRect } from "./viewport";
+import { bringIntoView, clearRect, fit, viewportFor, visibleRect } from "./viewport";
+
+const READABLE_ZOOM = 0.55;
 
 export function selectedIds(): string[] {
   return [...useSelection.getState().ids];
@@ -56,8 +59,12 @@ export function revealNodes(ids: readonly string[]): void {
 
 /** Applies an edit, then shows what it made. Returns those ids. */
 export function applyAndShow(edit: Edit, label: string): readonly string[] {
+  const wasWhole = encloses(visibleRect(), currentScene().bounds);
   const created = apply(edit, label)?.created ?? [];
-  revealNodes(created);
+  const { bounds } = currentScene();
+  // A small graph that was all in view stays so, for as long as it can be read.
+  if (wasWhole && !encloses(visibleRect(), bounds) && viewportFor(bounds).zoom >= READABLE_ZOOM) fit(bounds);
+  else revealNodes(created);
   return created;
 }
 

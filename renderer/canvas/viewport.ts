@@ -92,10 +92,14 @@ export function zoomBy(factor: number): void {
   centreOn(centreOf(visibleRect()), clamp(useView.getState().zoom * factor, MIN_ZOOM, MAX_ZOOM));
 }
 
-export function fit(bounds: Rectangle): void {
+export function viewportFor(bounds: Rectangle): Viewport {
   const { width, height } = useView.getState();
   const padding = { x: "14px", top: "44px", bottom: "48px" } as const;
-  setViewport(getViewportForBounds(grown(bounds, 1), width, height, MIN_ZOOM, 1, padding));
+  return getViewportForBounds(grown(bounds, 1), width, height, MIN_ZOOM, 1, padding);
+}
+
+export function fit(bounds: Rectangle): void {
+  setViewport(viewportFor(bounds));
 }
 
 /** What is in view, less its edges and the strip behind the controls. */

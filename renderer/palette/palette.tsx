@@ -4,11 +4,11 @@ import type { NodeDefinition } from "#shared/library/types";
 import { addInView } from "../canvas/add-node";
 import { dragNewNode } from "../canvas/gestures/drag-new-node";
 import { helpOn } from "../canvas/help/help-card";
-import { NodeHelp } from "../canvas/help/help-text";
-import { runCommand } from "../commands/registry";
+import { KINDS, NodeHelp } from "../canvas/help/help-text";
+import { CommandButton } from "../commands/command-button";
 import { useLibrary } from "../state/library";
 import { useScope } from "../state/scope";
-import { Button } from "../ui/button";
+
 import { categoriesOf, createSearch } from "./catalogue";
 import { NodeIcon } from "./node-icon";
 import "./palette.css";
@@ -116,26 +116,18 @@ export function Palette(): ReactNode {
           })}
       </div>
       <div className="palette-foot">
-        <Button
-          small
-          variant="plain"
-          icon={Code}
-          onClick={() => runCommand("node.new-verse")}
-          aria-label="New verse"
-          title="Write a verse of your own"
-        >
-          Verse
-        </Button>
-        <Button
-          small
-          variant="plain"
-          icon={Code}
-          onClick={() => runCommand("node.new-stanza")}
-          aria-label="New stanza"
-          title="Write a stanza of your own"
-        >
-          Stanza
-        </Button>
+        {(["verse", "stanza"] as const).map((kind) => (
+          <CommandButton
+            key={kind}
+            small
+            command={`node.new-${kind}`}
+            icon={Code}
+            aria-label={`New ${kind}`}
+            label={`Write a ${kind} of your own`}
+          >
+            {KINDS[kind].name}
+          </CommandButton>
+        ))}
       </div>
     </nav>
   );
