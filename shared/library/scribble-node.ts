@@ -18,6 +18,12 @@ const WIRED_SUFFIX = /_wired$/;
 /** The key of the sockets through which a distortion takes and gives a picture. */
 export const PICTURE_KEY = "picture";
 
+const VECTOR_ADVICE: Record<string, string> = {
+  float2: "qb_point, which has x and y,",
+  float3: "qb_vector, which has x, y and z,",
+  float4: "qb_color, which has r, g, b and a,",
+};
+
 function roleOf(parameter: OutlineParameter, tag: SocketTag | undefined, buffers: string[]): Binding["role"] {
   if (parameter.space === "local") return "local";
   if (parameter.name === "slot_count") return "slot-count";
@@ -68,7 +74,9 @@ function readParameters({ item }: LibraryItem, tags: SocketTag[]): Parts {
         {
           severity: "warning",
           location: parameter.location,
-          hint: `Sockets have the types ${Object.values(C_TYPES).join(", ")}.`,
+          hint: Object.hasOwn(VECTOR_ADVICE, binding.cType)
+            ? `Write ${VECTOR_ADVICE[binding.cType]} in place of ${binding.cType}.`
+            : `Sockets have the types ${Object.values(C_TYPES).join(", ")}.`,
         },
       );
     const socket = socketFor(binding, type, tag, parameter.defaultText);

@@ -27,6 +27,8 @@ export interface PlanOptions<Source extends SourceInfo> extends FlattenOptions<S
 
 /** A run plan whose programs are still scribbles. */
 export interface PlannedGraph<Source> extends Omit<RunPlan, "programs"> {
+  /** The graph that it was made from. */
+  flat: Flattened<Source>;
   scribbles: Map<string, Scribble>;
   /** By program. */
   builds: Map<string, Build>;
@@ -92,6 +94,7 @@ export async function planGraph<Source extends SourceInfo>(
 
   const sourceOf = ({ port }: BufferInfo): Source | undefined => flat.sources.get(port.node);
   return {
+    flat,
     scribbles: programs.scribbles(),
     builds: programs.builds,
     warnings: planner.warnings,

@@ -53,7 +53,8 @@ function table(
   ];
 }
 
-function numbersOf(value: Value, type: SocketType): number[] {
+/** A value as the numbers that a kernel gets. */
+export function numbersOf(value: Value, type: SocketType): number[] {
   if (!Array.isArray(value))
     return [type === "integer" ? Math.max(-(2 ** 31), Math.min(Number(value), 2 ** 31 - 1)) : Number(value)];
   if (type === "ramp")
