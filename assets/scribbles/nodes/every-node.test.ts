@@ -4,6 +4,9 @@ import { drawn, faultsIn, inBatches, library, menuChoices, read, startTestEngine
 const NODES = [...library.definitions.values()].filter(
   ({ type, category }) => category && !type.startsWith("@"),
 );
+/** These need poems of their own, and are run by the tests beside them in ../streams. */
+const STREAM_CATEGORIES = ["Totals", "Lists", "Work groups"];
+const RUN_NODES = NODES.filter(({ category }) => !STREAM_CATEGORIES.includes(category));
 const SIZE = { width: 5, height: 3 };
 
 const [device, checker] = await Promise.all([startTestEngine(), startTestEngine({ oclgrind: true })]);
@@ -65,7 +68,7 @@ function graphOf(cases, feed = {}, source = {}) {
 
 const casesOf = (nodes) => nodes.flatMap(({ type }) => menuChoices(type).map((menus) => ({ type, menus })));
 
-describe.each(inBatches(casesOf(NODES)).map((cases) => [cases[0].type, cases.at(-1).type, cases]))(
+describe.each(inBatches(casesOf(RUN_NODES)).map((cases) => [cases[0].type, cases.at(-1).type, cases]))(
   "from %s to %s, with each menu option",
   (_first, _last, cases) => {
     test("the defaults give finite numbers, and no fault under Oclgrind", async () => {
@@ -82,7 +85,7 @@ describe.each(inBatches(casesOf(NODES)).map((cases) => [cases[0].type, cases.at(
 );
 
 describe("nodes that index a buffer stay inside it", () => {
-  const cases = casesOf(NODES.filter(({ inputs }) => inputs.some(({ whole }) => whole)));
+  const cases = casesOf(RUN_NODES.filter(({ inputs }) => inputs.some(({ whole }) => whole)));
   const feed = {
     nodes: { extreme: ["extreme", "poem"] },
     suits: ({ type, host, inner }) => !host && !inner && (type === "number" || type === "point"),
