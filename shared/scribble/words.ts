@@ -60,6 +60,8 @@ for (const [wordClass, list] of Object.entries(CLASSES)) {
   for (const word of list.split(" ")) wordClasses.set(word, wordClass as WordClass);
 }
 
+export const KEYWORDS: readonly string[] = [...wordClasses.keys()];
+
 /** What kind of keyword this is, or nothing for an ordinary name. */
 export function classify(word: string): WordClass | undefined {
   return wordClasses.get(word);
@@ -76,7 +78,7 @@ const BUILT_IN_VALUES = words("true false NULL NAN INFINITY MAXFLOAT HUGE_VAL HU
 const BUILT_IN_SHAPES =
   /^(__|_[A-Z]|cl_|clk_|memory_(order|scope)|(CLK?|FLT|DBL|HALF|FP|M|ATOMIC|[SU]?CHAR|U?SHRT|U?INT|U?LONG|POCL|QB)_)|_(INTEL|AMD|ARM|NV|QCOM|IMG|KHR|EXT)$/;
 
-const BUILT_IN_FUNCTIONS = words(
+export const BUILT_IN_FUNCTIONS = words(
   "abs abs_diff acos acosh acospi add_sat all any asin asinh asinpi atan atan2 atan2pi atanh atanpi barrier " +
     "bitselect cbrt ceil clamp clz copysign cos cosh cospi cross ctz degrees distance dot erf erfc exp exp10 exp2 " +
     "expm1 fabs fdim floor fma fmax fmin fmod fract frexp hadd hypot ilogb ldexp length lgamma lgamma_r log log10 " +
