@@ -54,15 +54,12 @@ function itemCompletion(label: string, { item, file }: LibraryItem): Completion 
   };
 }
 
-/** By what they follow: `verse`, `stanza`, or nothing. */
+/** Each with its kind: `verse`, `stanza`, `poem`, or nothing for plain C. */
 const libraryCompletions = remember(({ items }: Library) =>
-  Map.groupBy(
-    [...items].flatMap(([key, [source]]) => {
-      const [name = "", kind = ""] = key.split(" ").reverse();
-      return source ? { kind, completion: itemCompletion(name, source) } : [];
-    }),
-    ({ kind }) => kind,
-  ),
+  [...items].flatMap(([key, [source]]) => {
+    const [name = "", kind = ""] = key.split(" ").reverse();
+    return source ? { kind, completion: itemCompletion(name, source) } : [];
+  }),
 );
 
 /** A type, then the name that it declares. */
@@ -93,7 +90,7 @@ function complete(context: CompletionContext, library: Library): CompletionResul
   }
   if (word.startsWith("@")) return offer(["@VCALL", "@SCALL"].map((label) => ({ label, type: "keyword" })));
   const ofKind = (kind: string): Completion[] =>
-    (libraryCompletions(library).get(kind) ?? []).map(({ completion }) => completion);
+    libraryCompletions(library).flatMap((entry) => (entry.kind === kind ? entry.completion : []));
   const line = state.sliceDoc(state.doc.lineAt(pos).from, from);
   const call = /@([VS])CALL\s+$/.exec(line)?.[1];
   if (call) return offer(ofKind(call === "V" ? "verse" : "stanza"));
