@@ -8,6 +8,8 @@ import { fail } from "#shared/protocol/diagnostic-error";
 import { didYouMean } from "#shared/scribble/reporter";
 import type { Assignment } from "./options";
 
+type ControlType = Pick<SocketSpec, "type" | "options">;
+
 /** Thrown inside this file with what to try. */
 class Unreadable extends Error {}
 
@@ -40,7 +42,7 @@ function readNumbers(text: string, fits: (count: number) => boolean): number[] |
   return parts.find(({ length }) => fits(length))?.map(readNumber);
 }
 
-function readInteger(text: string, { options }: SocketSpec): number {
+function readInteger(text: string, { options }: ControlType): number {
   if (options) {
     const named = match(text, options);
     const index = named === undefined ? Number(/^\d+$/.exec(text)?.[0]) : options.indexOf(named);
@@ -79,7 +81,7 @@ function readCurve(text: string): number[] {
   return refuse(`Give x and y of 2 to ${MAX_CURVE_POINTS} points, left to right: 0,0,0.5,0.8,1,1.`);
 }
 
-function readValue(written: string, socket: SocketSpec): Value {
+function readValue(written: string, socket: ControlType): Value {
   const text = written.trim();
   switch (socket.type) {
     case "text":
@@ -111,12 +113,9 @@ function readValue(written: string, socket: SocketSpec): Value {
   }
 }
 
-/** The value takes the place of any keyframes or wire. */
-function withValue(node: GraphNode, name: string, text: string): GraphNode {
-  const socket = node.sockets?.[0] ?? DEFAULT_CONTROL_SOCKET;
+function readControl(name: string, text: string, socket: ControlType): Value {
   try {
-    const { keyframes: _keyframes, wires: _wires, ...rest } = node;
-    return { ...rest, values: { value: readValue(text, socket) } };
+    return readValue(text, socket);
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
     const kind = socket.options ? "one of its options" : TYPE_PHRASES[socket.type];
@@ -126,21 +125,33 @@ function withValue(node: GraphNode, name: string, text: string): GraphNode {
   }
 }
 
-/** Carries out `--set`. Controls go by their labels; files are named from the current folder. */
-export function setControls(document: GraphDocument, assignments: readonly Assignment[]): GraphDocument {
-  const controls = Object.entries(document.nodes).filter(([, { type }]) => type === "@control");
-  const nameOf = (node: GraphNode): string => node.label ?? "Control";
-  const names = [...new Set(controls.map(([, node]) => nameOf(node)))];
-  const nodes = { ...document.nodes };
-  for (const [written, text] of assignments) {
-    const listing =
-      names.length > 0 ? `Its controls are ${quoted(names)}.` : "It has none: add a Control node in the app.";
+/** Reads `--set` against the controls, by their labels. Files are named from the current folder. */
+export function readAssignments(
+  controls: ReadonlyMap<string, ControlType>,
+  assignments: readonly Assignment[],
+): [name: string, value: Value][] {
+  const names = [...controls.keys()];
+  const listing =
+    names.length > 0 ? `Its controls are ${quoted(names)}.` : "It has none: add a Control node in the app.";
+  return assignments.map(([written, text]) => {
     const name =
       match(written, names) ??
       fail("unknown-control", `The graph has no control "${written}".`, {
         hint: didYouMean(written, names) ?? listing,
       });
-    for (const [id, node] of controls) if (nameOf(node) === name) nodes[id] = withValue(node, name, text);
+    return [name, readControl(name, text, controls.get(name) as ControlType)];
+  });
+}
+
+/** Carries out `--set`. A value takes the place of any keyframes or wire. */
+export function setControls(document: GraphDocument, assignments: readonly Assignment[]): GraphDocument {
+  const controls = Object.entries(document.nodes).filter(([, { type }]) => type === "@control");
+  const nameOf = (node: GraphNode): string => node.label ?? "Control";
+  const types = new Map(controls.map(([, node]) => [nameOf(node), node.sockets?.[0] ?? DEFAULT_CONTROL_SOCKET]));
+  const nodes = { ...document.nodes };
+  for (const [name, value] of readAssignments(types, assignments)) {
+    for (const [id, { keyframes: _keyframes, wires: _wires, ...node }] of controls)
+      if (nameOf(node) === name) nodes[id] = { ...node, values: { value } };
   }
   return { ...document, nodes };
 }

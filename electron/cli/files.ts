@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { WrongCall } from "./exit";
 
 export const isGraphFile = (path: string): boolean => /\.(qgraph|png)$/i.test(path);
+export const isPlanFile = (path: string): boolean => /\.json$/i.test(path);
 
 function identityOf(path: string): string | undefined {
   try {

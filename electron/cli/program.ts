@@ -1,4 +1,4 @@
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { version } from "../../package.json";
 import {
   addAssignment,
@@ -17,15 +17,15 @@ const examples = (...lines: string[]): string =>
 function addRun(program: Command): void {
   program
     .command("run")
-    .description("run a graph or a scribble, and print each poem's time")
-    .argument("<file>", "a .qgraph, a PNG that carries one, a .qbl or a .cl")
+    .description("run a graph, an exported plan or a scribble, and print each poem's time")
+    .argument("<file>", "a .qgraph, a PNG that carries one, a .run.json, a .qbl or a .cl")
     .option("-o, --output <file>", "write the picture: .png .jpg .webp .gif .mp4 .webm")
     .option("--size <WxH>", "the picture's size in pixels", parseSize)
     .option("--quality <1-100>", "for JPEG and WebP (default: 92)", parseQuality)
     .option("--device <device>", 'an index or part of a name from "quibble devices"')
     .option("--timeout <seconds>", "give up after this long", parseSeconds)
     .option("--json", "print one object with profile, values and buffers")
-    .optionsGroup("For graphs:")
+    .optionsGroup("For graphs and plans:")
     .option("--set <control=value>", "set a control; may be repeated", addAssignment)
     .option("--frames <A..B>", "the frames to render, both ends included", parseFrames)
     .option("--resume", "skip numbered frames that are already written")
@@ -86,7 +86,12 @@ export function createProgram(): Command {
     .description("write a graph as .qbl, .cl and .run.json; needs no driver")
     .argument("<file>", "a .qgraph, or a PNG that carries one")
     .requiredOption("-o, --output <folder>", "where to write them")
-    .addHelpText("after", examples("quibble export flame.qgraph -o kernels"))
+    .option("--flatten", "expand what the original Quibble compiler cannot, so that it reads the .qbl")
+    .addOption(new Option("--host <language>", "also write a program that runs the plan").choices(["c"]))
+    .addHelpText(
+      "after",
+      examples("quibble export flame.qgraph -o kernels", "quibble export flame.qgraph --host c -o kernels"),
+    )
     .action(async (file, options) => (await import("./commands/export")).exportGraph(file, options));
   program
     .command("devices")

@@ -5,14 +5,13 @@ import type { GraphDocument } from "#shared/graph/schema";
 import type { CodeFormat, Picture, PictureExport, RenderRequest, VideoExport } from "#shared/protocol/bridge";
 import { fail } from "#shared/protocol/diagnostic-error";
 import { beginFile, type PendingFile } from "../host/documents/atomic-file";
-import { withRelativePaths } from "../host/documents/file-paths";
-import { writeCodeFiles, writeTextFile } from "../host/media/code-files";
+import { codeFilePaths, writeCodeFiles, writeTextFile } from "../host/media/code-files";
 import { failToWrite } from "../host/media/file-errors";
 import { framePath } from "../host/media/frame-names";
 import { renderToFile } from "../host/media/render-to-file";
 import { exportCode } from "../host/pipeline/export-code";
 import { renderFrames } from "../host/pipeline/render";
-import type { Project, RenderedFrame, RenderOptions } from "../host/pipeline/types";
+import type { RenderedFrame, RenderOptions } from "../host/pipeline/types";
 import { fileNameFor } from "./dialogs";
 import type { Editor } from "./editor";
 import { Cancelled } from "./outcome";
@@ -64,17 +63,19 @@ export class Exports {
 
   async code(document: GraphDocument, format: CodeFormat): Promise<string> {
     const { dialogs, current } = this.editor;
-    if (format === "all") {
+    const project = this.editor.projectOf(document);
+    if (format === "all" || format === "c") {
       const folder = await dialogs.chooseFolder("Export code into a folder");
       const name = fileNameFor(current.status.name);
-      const code = await exportCode(this.projectIn(folder, document), name);
-      await dialogs.confirmReplacing(["qbl", "cl", "run.json"].map((end) => join(folder, `${name}.${end}`)));
-      await writeCodeFiles(folder, name, code);
-      return this.exported(join(folder, `${name}.qbl`));
+      const files = await exportCode(project, name, { host: format === "c" ? "c" : undefined });
+      await dialogs.confirmReplacing(codeFilePaths(folder, name, files));
+      await writeCodeFiles(folder, name, files);
+      return this.exported(join(folder, `${name}.${format === "c" ? "c" : "qbl"}`));
     }
-    const path = await this.chooseDestination("Export code", format);
-    const { scribble, opencl } = await exportCode(this.editor.projectOf(document), parse(path).name);
-    await writeTextFile(path, format === "qbl" ? scribble : opencl);
+    const ending = format === "cl" ? "cl" : "qbl";
+    const path = await this.chooseDestination("Export code", ending);
+    const files = await exportCode(project, parse(path).name, { flatten: format === "flat" });
+    await writeTextFile(path, files[ending]);
     return this.exported(path);
   }
 
@@ -178,17 +179,6 @@ export class Exports {
 
   private chooseDestination(title: string, format: keyof typeof FILTERS): Promise<string> {
     return this.editor.dialogs.chooseDestination(title, this.editor.current.status.name, FILTERS[format]);
-  }
-
-  /** What is exported names files from its own folder, never by this machine's full paths. */
-  private projectIn(directory: string, document: GraphDocument): Project {
-    const project = this.editor.projectOf(document);
-    const { library } = project;
-    return {
-      library,
-      directory,
-      document: withRelativePaths(project.document, library.definitions, directory),
-    };
   }
 
   private exported(path: string): string {

@@ -42,14 +42,6 @@ function editCopy({ id, definition }: NodeView): void {
   else enterGroup(id);
 }
 
-/** A scribble that did not compile opens as a document that holds nothing else. */
-function showLoneScribble(): void {
-  const { nodes, scribbles = {} } = useDocument.getState().document;
-  const [name] = Object.keys(scribbles);
-  if (name !== undefined && Object.keys(nodes).length === 0) openEditor({ name });
-  else useEditor.setState({ file: undefined });
-}
-
 export function registerCodeCommands(): void {
   const selected = (): NodeDefinition | undefined => soleSelection()?.definition;
   registerCommands({
@@ -68,6 +60,6 @@ export function registerCodeCommands(): void {
     },
   });
   useDocument.subscribe((now, before) => {
-    if (now.opening !== before.opening) showLoneScribble();
+    if (now.opening !== before.opening) useEditor.setState({ file: undefined });
   });
 }

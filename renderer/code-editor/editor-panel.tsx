@@ -1,7 +1,8 @@
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, useEffect, useMemo } from "react";
 import { toast } from "sonner";
 import { typesIn } from "#shared/graph/edits/edit";
 import { setScribble } from "#shared/graph/edits/settings";
+import { outline } from "#shared/scribble/outline";
 import { soleSelection } from "../canvas/selection";
 import { runCommand } from "../commands/registry";
 import { attempt } from "../files/outcome";
@@ -10,9 +11,9 @@ import { useLibrary } from "../state/library";
 import { useSelection } from "../state/selection";
 import { Button } from "../ui/button";
 import { Select } from "../ui/inputs";
-import { isProgram } from "./check-code";
-import { FileEditor } from "./file-editor";
-import { type EditedFile, fileOf, useEditor } from "./state";
+import { checkCode, isProgram } from "./check-code";
+import CheckedEditor from "./checked-editor";
+import { commitText, type EditedFile, fileOf, useEditor } from "./state";
 import "./code-editor.css";
 
 function remove(name: string, label: string): void {
@@ -69,6 +70,27 @@ function Toolbar({ file: { name }, names }: { file: EditedFile; names: string[] 
         </Button>
       )}
     </div>
+  );
+}
+
+function FileEditor({ file }: { file: EditedFile }): ReactNode {
+  const { name } = file;
+  const stored = useDocument(({ document }) => document.scribbles?.[name]) ?? file.libraryText ?? "";
+  const visit = useMemo(() => {
+    const text = currentDocument().scribbles?.[file.name] ?? file.libraryText ?? "";
+    const wanted = outline({ path: file.name, text }).items.find(({ names }) => names[0] === file.definition);
+    return { offset: wanted?.location.start ?? 0, focus: file.takesFocus === true };
+  }, [file]);
+  return (
+    <CheckedEditor
+      name={name}
+      stored={stored}
+      check={(text) =>
+        checkCode({ path: name, text }, { library: useLibrary.getState().base, scribbles: currentDocument().scribbles })
+      }
+      onCommit={(text) => commitText(file, text)}
+      visit={visit}
+    />
   );
 }
 

@@ -13,15 +13,11 @@ export interface EditedFile {
   libraryText?: string;
   /** The definition to show. */
   definition?: string;
+  /** The editor takes the keyboard, which it does not when it only follows the selection. */
+  takesFocus?: boolean;
 }
 
-interface EditorState {
-  file?: EditedFile;
-  /** The editor should take the keyboard, which it does not when it only follows the selection. */
-  wantsFocus: boolean;
-}
-
-export const useEditor = create<EditorState>(() => ({ wantsFocus: false }));
+export const useEditor = create<{ file?: EditedFile }>(() => ({}));
 
 function editedFile({ path, text, origin }: LibraryFile): EditedFile {
   if (origin === "document") return { name: path };
@@ -35,7 +31,7 @@ export function fileOf(definition: NodeDefinition | undefined): EditedFile | und
 }
 
 export function openEditor(file: EditedFile): void {
-  useEditor.setState({ file, wantsFocus: true });
+  useEditor.setState({ file: { ...file, takesFocus: true } });
   openDrawer("editor");
 }
 

@@ -2,8 +2,8 @@ import { resolve } from "node:path";
 import type { OutputData } from "#shared/protocol/engine";
 import { mapFilePaths } from "../../host/documents/file-paths";
 import { chooseDevice } from "../../host/engine/devices";
-import { type RenderToFileOptions, renderToFile } from "../../host/media/render-to-file";
-import { renderFrames } from "../../host/pipeline/render";
+import type { SourceFile } from "#shared/scribble/types";
+import { type Drawing, drawingOf, drawToFile, type RenderToFileOptions } from "../../host/media/render-to-file";
 import type { Project, RenderedFrame } from "../../host/pipeline/types";
 import { setControls } from "../controls";
 import { refuseOverwriting } from "../files";
@@ -24,26 +24,25 @@ function filesReadBy({ document, library, directory }: Project): string[] {
   return files;
 }
 
-export async function runGraph(
-  { engine, devices, signal }: Session,
-  file: string,
+/** Runs the frames that the options ask for, writes them, and prints the results. */
+export async function runDrawing(
+  { devices, signal }: Session,
+  drawing: Drawing,
+  source: SourceFile,
   options: RunOptions,
 ): Promise<void> {
   const { output } = options;
-  const opened = await openProject(file);
-  const project = { ...opened.project, document: setControls(opened.project.document, options.set ?? []) };
-  if (output !== undefined) refuseOverwriting(output, filesReadBy(project));
   const device = chooseDevice(await devices, options.device);
   const summary = new RunSummary(device, options);
   const warned = new Set<string>();
   let outputs: OutputData[] = [];
 
-  const files = await withProgress((progress) => {
+  const files = await withProgress(async (progress) => {
     const onFrame = (frame: RenderedFrame): void => {
       const warnings = frame.warnings.filter(({ message }) => !warned.has(message));
       for (const { message } of warnings) warned.add(message);
       progress.interrupt(() => {
-        printDiagnostics(warnings.map((warning) => placeInFile(opened.source, warning)));
+        printDiagnostics(warnings.map((warning) => placeInFile(source, warning)));
         summary.add(frame.report);
       });
       outputs = frame.outputs;
@@ -56,14 +55,19 @@ export async function runGraph(
       signal,
       onProgress: progress.update,
     };
-    return inFile(opened, async () => {
-      if (output !== undefined)
-        return (await renderToFile(engine, project, output, { ...rendering, onFrame })).files;
-      for await (const frame of renderFrames(engine, project, rendering)) onFrame(frame);
-      signal.throwIfAborted();
-      return [];
-    });
+    if (output !== undefined) return (await drawToFile(drawing, output, { ...rendering, onFrame })).files;
+    for await (const frame of drawing.frames(rendering)) onFrame(frame);
+    signal.throwIfAborted();
+    return [];
   });
   const values = Object.fromEntries(outputs.map((data) => [data.name, valueOfOutput(data)]));
   summary.print({ values, buffers: {}, files });
+}
+
+export async function runGraph(session: Session, file: string, options: RunOptions): Promise<void> {
+  const opened = await openProject(file);
+  const project = { ...opened.project, document: setControls(opened.project.document, options.set ?? []) };
+  if (options.output !== undefined) refuseOverwriting(options.output, filesReadBy(project));
+  const drawing = drawingOf(session.engine, project, options.size);
+  await inFile(opened, () => runDrawing(session, drawing, opened.source, options));
 }

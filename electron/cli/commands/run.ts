@@ -1,7 +1,7 @@
 import { extname } from "node:path";
 import { EXTENSIONS } from "../../host/media/formats";
 import { WrongCall } from "../exit";
-import { isGraphFile } from "../files";
+import { isGraphFile, isPlanFile } from "../files";
 import type { RunOptions } from "../options";
 import { withEngine } from "../session";
 
@@ -9,7 +9,7 @@ const SCRIBBLE_OPTIONS = ["poem", "global", "local", "arg"] as const;
 const GRAPH_OPTIONS = ["set", "frames", "resume", "depth"] as const;
 
 function checkCall(file: string, options: RunOptions): void {
-  const isGraph = isGraphFile(file);
+  const isGraph = isGraphFile(file) || isPlanFile(file);
   const misplaced = (isGraph ? SCRIBBLE_OPTIONS : GRAPH_OPTIONS).find((name) => options[name] !== undefined);
   if (misplaced) {
     const [kind, other] = isGraph ? ["graph", "scribble"] : ["scribble", "graph"];
@@ -32,6 +32,7 @@ function checkCall(file: string, options: RunOptions): void {
 export async function run(file: string, options: RunOptions): Promise<void> {
   checkCall(file, options);
   await withEngine(options.timeout, async (session) => {
+    if (isPlanFile(file)) return (await import("./run-plan")).runPlan(session, file, options);
     const runFile = isGraphFile(file)
       ? (await import("./run-graph")).runGraph
       : (await import("./run-scribble")).runScribbleFile;

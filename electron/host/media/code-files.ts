@@ -1,20 +1,21 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import type { ExportedCode } from "../pipeline/types";
 import { writeOutputFile } from "./output-file";
 
-export function writeTextFile(path: string, text: string): Promise<void> {
+type Contents = string | Uint8Array;
+
+export function writeTextFile(path: string, text: Contents): Promise<void> {
   return writeOutputFile(path, undefined, (temporaryPath) => writeFile(temporaryPath, text));
 }
 
-/** Writes `name.qbl`, `name.cl` and `name.run.json`, and returns their paths. */
-export function writeCodeFiles(directory: string, name: string, code: ExportedCode): Promise<string[]> {
-  const texts = { qbl: code.scribble, cl: code.opencl, "run.json": code.runJson };
-  return Promise.all(
-    Object.entries(texts).map(async ([extension, text]) => {
-      const path = join(directory, `${name}.${extension}`);
-      await writeTextFile(path, text);
-      return path;
-    }),
-  );
+/** The paths of an export's files, which are given by what follows `name` and a dot. */
+export function codeFilePaths(directory: string, name: string, files: Record<string, Contents>): string[] {
+  return Object.keys(files).map((ending) => join(directory, `${name}.${ending}`));
+}
+
+/** Returns the paths. */
+export async function writeCodeFiles(directory: string, name: string, files: Record<string, Contents>): Promise<string[]> {
+  const paths = codeFilePaths(directory, name, files);
+  await Promise.all(Object.values(files).map((contents, index) => writeTextFile(paths[index] as string, contents)));
+  return paths;
 }

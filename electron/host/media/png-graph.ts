@@ -6,6 +6,7 @@ import { printDocument } from "#shared/graph/file/print-document";
 import { fail } from "#shared/protocol/diagnostic-error";
 import { mapFilePaths } from "../documents/file-paths";
 import type { Project } from "../pipeline/types";
+import { withLibraryCopies } from "../scribbles/library-copies";
 import { failToRead } from "./file-errors";
 import { PNG_SIGNATURE, pngChunk } from "./png-chunks";
 
@@ -29,7 +30,7 @@ function sharedPath(file: string, pictureDirectory: string, documentDirectory: s
 
 /** The chunk that carries the project's graph in a PNG written to `pictureDirectory`. */
 export function graphChunk({ document, library, directory }: Project, pictureDirectory: string): Buffer {
-  const shared = mapFilePaths(document, library.definitions, (path) =>
+  const shared = mapFilePaths(withLibraryCopies(library, document), library.definitions, (path) =>
     sharedPath(resolve(directory, path), pictureDirectory, directory),
   );
   return pngChunk("iTXt", Buffer.concat([CHUNK_START, deflateSync(printDocument(shared))]));

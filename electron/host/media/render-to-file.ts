@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import { DEFAULT_TIMELINE } from "#shared/graph/schema";
+import { DEFAULT_TIMELINE, type GraphDocument } from "#shared/graph/schema";
 import { fail } from "#shared/protocol/diagnostic-error";
 import type { Engine } from "../engine/types";
 import { renderFrames } from "../pipeline/render";
@@ -20,24 +20,47 @@ export interface RenderToFileOptions extends Omit<RenderOptions, "controls"> {
   onFrame?(frame: RenderedFrame): void;
 }
 
-/**
- * Renders in the format that the path's extension names. A still format with several frames makes
- * numbered files. Without `frames`, an animation, or a name with `####` in it, takes the whole time bar.
- * Each file appears whole or not at all. Rejects with a `DiagnosticError`, or with the signal's reason.
- */
-export async function renderToFile(
+/** What draws frames: a graph, or an exported plan. */
+export interface Drawing extends Pick<GraphDocument, "width" | "height" | "timeline"> {
+  frames(options: RenderOptions): AsyncIterable<RenderedFrame>;
+  /** The graph, for a PNG in that folder to carry. */
+  graphChunk?(directory: string): Buffer;
+}
+
+/** `size` takes the place of the document's own. */
+export function drawingOf(engine: Engine, project: Project, size: RenderOptions["size"]): Drawing {
+  const document = { ...project.document, ...size };
+  const { width, height, timeline } = document;
+  return {
+    width,
+    height,
+    timeline,
+    frames: (options) => renderFrames(engine, project, options),
+    graphChunk: (directory) => graphChunk({ ...project, document }, directory),
+  };
+}
+
+export function renderToFile(
   engine: Engine,
   project: Project,
   path: string,
   options: RenderToFileOptions = {},
 ): Promise<{ files: string[] }> {
-  const document = { ...project.document, ...options.size };
+  return drawToFile(drawingOf(engine, project, options.size), path, options);
+}
+
+/**
+ * Renders in the format that the path's extension names. A still format with several frames makes
+ * numbered files. Without `frames`, an animation, or a name with `####` in it, takes the whole time bar.
+ * Each file appears whole or not at all. Rejects with a `DiagnosticError`, or with the signal's reason.
+ */
+export async function drawToFile(drawing: Drawing, path: string, options: RenderToFileOptions): Promise<{ files: string[] }> {
   const format = formatOf(path);
   if (options.bitDepth === 16 && format !== "png") {
     fail("bit-depth", `${FORMATS[format].label} holds 8 bits a channel. For 16, write a PNG.`);
   }
-  checkSize(format, document, options.bitDepth);
-  const { frameCount, framesPerSecond } = document.timeline ?? DEFAULT_TIMELINE;
+  checkSize(format, drawing, options.bitDepth);
+  const { frameCount, framesPerSecond } = drawing.timeline ?? DEFAULT_TIMELINE;
   const isSequence = FORMATS[format].animated || hasFramePlaceholder(path);
   const frames = options.frames ?? { first: 0, last: isSequence ? frameCount - 1 : 0 };
 
@@ -46,7 +69,7 @@ export async function renderToFile(
       const done = range.first - frames.first + fraction * (range.last - range.first + 1);
       options.onProgress?.(done / (frames.last - frames.first + 1));
     };
-    for await (const rendered of renderFrames(engine, project, {
+    for await (const rendered of drawing.frames({
       ...options,
       frames: range,
       signal,
@@ -61,6 +84,6 @@ export async function renderToFile(
     signal.throwIfAborted();
   };
   const embeds = format === "png" && options.embedGraph !== false;
-  const chunks = embeds ? [graphChunk({ ...project, document }, dirname(resolve(path)))] : [];
+  const chunks = embeds && drawing.graphChunk ? [drawing.graphChunk(dirname(resolve(path)))] : [];
   return { files: await writeFrames(path, source, { ...options, frames, framesPerSecond, chunks }) };
 }

@@ -45,13 +45,6 @@ export interface RenderedFrame {
   warnings: Diagnostic[];
 }
 
-/** The texts of `F.qbl`, `F.cl` and `F.run.json`. */
-export interface ExportedCode {
-  scribble: string;
-  opencl: string;
-  runJson: string;
-}
-
 /** Keeps one window's viewer up to date. */
 export interface PreviewSession {
   request(request: PreviewRequest, where: Omit<Project, "document">): void;

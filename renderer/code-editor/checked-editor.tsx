@@ -1,25 +1,16 @@
 import { CircleAlert, TriangleAlert } from "lucide-react";
 import { type ReactNode, useEffect, useEffectEvent, useMemo, useRef, useState } from "react";
 import { flushSync } from "react-dom";
-import { outline } from "#shared/scribble/outline";
 import type { Diagnostic } from "#shared/scribble/types";
 import { useDiagnostics } from "../state/diagnostics";
-import { currentDocument, useDocument } from "../state/document";
-import { useLibrary } from "../state/library";
-import { checkCode } from "./check-code";
-import { commitText, type EditedFile, useEditor } from "./state";
+import { useDocument } from "../state/document";
 import { TextEditor, type TextEditorHandle } from "./text-editor";
+import "../drawer/problems.css";
+import "./code-editor.css";
 
 const CHECK_AFTER_MS = 200;
 /** Text with a fault waits longer, so that the picture and the sockets stay while a line is being typed. */
 const COMMIT_FAULTY_AFTER_MS = 2500;
-
-function check(path: string, text: string): Diagnostic[] {
-  const around = { library: useLibrary.getState().base, scribbles: currentDocument().scribbles };
-  return checkCode({ path, text }, around).map((problem) =>
-    problem.location?.file === path ? problem : { ...problem, location: undefined },
-  );
-}
 
 function ProblemLines({ problems, onPick }: { problems: Diagnostic[]; onPick(offset: number): void }): ReactNode {
   return (
@@ -42,51 +33,61 @@ function ProblemLines({ problems, onPick }: { problems: Diagnostic[]; onPick(off
   );
 }
 
-/** One scribble, checked as it is typed and put into the document whenever the typing pauses. */
-export function FileEditor({ file }: { file: EditedFile }): ReactNode {
-  const { name } = file;
-  const stored = useDocument(({ document }) => document.scribbles?.[name]) ?? file.libraryText ?? "";
+interface CheckedEditorProps {
+  name: string;
+  /** The text as the document has it. */
+  stored: string;
+  /** Only problems in the file called `name` are underlined. */
+  check(text: string): Diagnostic[];
+  onCommit(text: string): void;
+  /** Each new one puts the cursor at the first problem, or else at `offset`. */
+  visit?: { offset: number; focus: boolean };
+}
+
+const FIRST_VISIT = { offset: 0, focus: true };
+
+/** Code that is checked as it is typed, and handed on when the typing pauses or the focus leaves. */
+export default function CheckedEditor({ name, stored, check, onCommit, visit = FIRST_VISIT }: CheckedEditorProps): ReactNode {
   const opening = useRef(useDocument.getState().opening);
   const [draft, setDraft] = useState<string>();
   const text = draft ?? stored.replace(/\r\n?/g, "\n");
-  const [checked, setChecked] = useState(() => ({ text, problems: check(name, text) }));
+  const [checked, setChecked] = useState(() => ({ text, problems: check(text) }));
   const editor = useRef<TextEditorHandle>(null);
 
   // Only the driver knows of wrong types and misspelt functions.
   const fromRun = useDiagnostics(({ all }) => all);
   const problems = useMemo(() => {
-    if (checked.problems.length > 0 || draft !== undefined) return checked.problems;
-    const here = fromRun.filter(({ location }) => location?.file === name);
-    return [...new Map(here.map((problem) => [`${problem.location?.start} ${problem.code}`, problem])).values()];
+    const isHere = ({ location }: Diagnostic): boolean => location?.file === name;
+    if (checked.problems.length > 0 || draft !== undefined)
+      return checked.problems.map((problem) => (isHere(problem) ? problem : { ...problem, location: undefined }));
+    const once = new Map(fromRun.filter(isHere).map((problem) => [`${problem.location?.start} ${problem.code}`, problem]));
+    return [...once.values()];
   }, [checked, fromRun, draft, name]);
 
   const commit = (): void => {
+    // What was typed for one document must not land in the next.
     if (draft === undefined || opening.current !== useDocument.getState().opening) return;
-    commitText(file, draft);
+    onCommit(draft);
     setDraft(undefined);
   };
-  const commitLater = useEffectEvent(commit);
-  useEffect(() => () => commitLater(), []);
+  const commitLatest = useEffectEvent(commit);
+  const checkLatest = useEffectEvent(check);
+  useEffect(() => () => commitLatest(), []);
 
   useEffect(() => {
     let timer = setTimeout(() => {
-      const found = check(name, text);
+      const found = checkLatest(text);
       setChecked({ text, problems: found });
-      timer = setTimeout(() => commitLater(), found.length > 0 ? COMMIT_FAULTY_AFTER_MS : 0);
+      timer = setTimeout(() => commitLatest(), found.length > 0 ? COMMIT_FAULTY_AFTER_MS : 0);
     }, CHECK_AFTER_MS);
     return () => clearTimeout(timer);
-  }, [name, text]);
+  }, [text]);
 
-  const show = useEffectEvent(({ definition }: EditedFile): void => {
-    const wanted = outline({ path: name, text }).items.find(({ names }) => names[0] === definition);
-    const place = problems.find(({ location }) => location) ?? wanted;
-    editor.current?.goTo(place?.location?.start ?? 0, { focus: useEditor.getState().wantsFocus });
-    useEditor.setState({ wantsFocus: false });
-  });
-  useEffect(() => show(file), [file]);
+  const firstProblem = useEffectEvent(() => problems.find(({ location }) => location)?.location?.start);
+  useEffect(() => editor.current?.goTo(firstProblem() ?? visit.offset, visit), [visit]);
 
   return (
-    <>
+    <div className="checked-editor">
       <TextEditor
         ref={editor}
         label={`Code of ${name}`}
@@ -99,6 +100,6 @@ export function FileEditor({ file }: { file: EditedFile }): ReactNode {
       {problems.length > 0 && (
         <ProblemLines problems={problems} onPick={(offset) => editor.current?.goTo(offset, { focus: true })} />
       )}
-    </>
+    </div>
   );
 }
