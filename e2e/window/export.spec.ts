@@ -66,8 +66,8 @@ test("JPEG, WebP, GIF, numbered frames and code are written as such", async ({ u
     [["JPEG"], "a.jpg", /^\xff\xd8\xff/],
     [["WebP"], "a.webp", /^RIFF.{4}WEBP/s],
     [["Animation", "GIF", "¼×"], "a.gif", /^GIF89a/],
-    [["Code", "Scribble (.qbl)"], "a.qbl", /@VCALL test_spot/],
-    [["Code", "OpenCL (.cl)"], "a.cl", /__kernel/],
+    [["Code", "Scribble"], "a.qbl", /@VCALL test_spot/],
+    [["Code", "OpenCL"], "a.cl", /__kernel/],
   ] as const;
   for (const [choices, name, pattern] of cases) {
     await begin(ui, ...choices);

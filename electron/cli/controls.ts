@@ -147,7 +147,9 @@ export function readAssignments(
 export function setControls(document: GraphDocument, assignments: readonly Assignment[]): GraphDocument {
   const controls = Object.entries(document.nodes).filter(([, { type }]) => type === "@control");
   const nameOf = (node: GraphNode): string => node.label ?? "Control";
-  const types = new Map(controls.map(([, node]) => [nameOf(node), node.sockets?.[0] ?? DEFAULT_CONTROL_SOCKET]));
+  const types = new Map(
+    controls.map(([, node]) => [nameOf(node), node.sockets?.[0] ?? DEFAULT_CONTROL_SOCKET]),
+  );
   const nodes = { ...document.nodes };
   for (const [name, value] of readAssignments(types, assignments)) {
     for (const [id, { keyframes: _keyframes, wires: _wires, ...node }] of controls)

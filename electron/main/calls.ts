@@ -82,6 +82,7 @@ function handlersFor(editor: Editor, exports: Exports, editors: Editors, menu: A
     },
     trustCode: () =>
       services.trustedCode.add(editor.current.document).catch(({ message }: Error) => editor.report(message)),
+    trustEdit: (before, after) => services.trustedCode.addEdit(before, after),
 
     chooseFile: (kind) => outcomeOf(async () => ({ path: await documents.chooseDataFile(editor, kind) })),
     dropFile: (path, prefer) =>
@@ -103,6 +104,7 @@ function handlersFor(editor: Editor, exports: Exports, editors: Editors, menu: A
     showExport: () => exports.showLast(),
 
     saveGroup: (document, type) => outcomeOf(() => documents.saveGroup(editor, document, type)),
+    saveScribble: (fileName, text) => outcomeOf(() => documents.saveScribble(editor, fileName, text)),
     showLibraryFolder: () => void shell.openPath(userScribbleDirectory()),
     readClipboard: () => clipboard.readText(),
     writeClipboard: (text) => clipboard.writeText(text),

@@ -1,9 +1,11 @@
 import { basename, join } from "node:path";
 import type { FileFilter } from "electron";
-import { groupFiles } from "#shared/graph/edits/group-file";
+import { groupFiles, type NamedText } from "#shared/graph/edits/group-file";
+import { newDocument } from "#shared/graph/file/new-document";
 import type { GraphDocument } from "#shared/graph/schema";
 import type { DroppedFile, FileKind } from "#shared/protocol/bridge";
 import { fail } from "#shared/protocol/diagnostic-error";
+import { documentNameOf } from "#shared/scribble/source";
 import { listExamples } from "../host/documents/examples";
 import {
   type DocumentSource,
@@ -52,6 +54,7 @@ export async function readExample(services: Services, name: string): Promise<Doc
 
 export async function saveAs({ current, dialogs, services }: Editor): Promise<void> {
   const path = await dialogs.chooseDestination("Save graph", current.status.name, DOCUMENT);
+  await services.trustedCode.keep(current.document);
   await current.save(path);
   services.addRecent(path);
 }
@@ -69,6 +72,7 @@ export async function save(editor: Editor): Promise<void> {
     );
     if (choice === "Save as…") return saveAs(editor);
   }
+  await editor.services.trustedCode.keep(current.document);
   await current.save(path);
 }
 
@@ -122,8 +126,21 @@ export async function saveGroup(editor: Editor, document: GraphDocument, type: s
   const saved = groupFiles({ library: scribbles.library, document }, type);
   if (!saved.ok) fail("group-not-saved", saved.reason);
   if (saved.files.length > 1) editor.refuseUntrusted(document);
-  const files = saved.files
-    .map(({ name, text }) => ({ path: join(userScribbleDirectory(), name), text }))
+  await writeToLibrary(editor, saved.files);
+}
+
+export async function saveScribble(editor: Editor, name: string, text: string): Promise<void> {
+  editor.refuseUntrusted({ ...newDocument(), scribbles: { [name]: text } });
+  await writeToLibrary(editor, [{ name, text }]);
+}
+
+async function writeToLibrary(editor: Editor, texts: readonly NamedText[]): Promise<void> {
+  const { scribbles } = editor.services;
+  const pathOf = (name: string): string =>
+    scribbles.files.findLast(({ origin, path }) => origin === "user" && documentNameOf(path) === name)
+      ?.path ?? join(userScribbleDirectory(), name);
+  const files = texts
+    .map(({ name, text }) => ({ path: pathOf(name), text }))
     .filter(({ path, text }) => !scribbles.files.some((file) => file.path === path && file.text === text));
   await editor.dialogs.confirmReplacing(files.map(({ path }) => path));
   for (const { path, text } of files) await writeTextFile(path, text);

@@ -88,6 +88,7 @@ export class Exports {
       const files = Array.from({ length: last - first + 1 }, (_, index) => framePath(path, first + index));
       await this.editor.dialogs.confirmReplacing(files);
     }
+    await this.editor.services.trustedCode.keep(document);
     const project = this.editor.projectOf(document);
     const writing = renderToFile(this.editor.engine, project, path, { ...options, ...this.begin() });
     this.writing = writing;

@@ -27,10 +27,10 @@ interface ServiceEvents {
 export class Services extends EventEmitter<ServiceEvents> {
   readonly crashMarkDirectory = statePath("running");
   readonly recovery = new Recovery(statePath("recovery"), () => this.emit("earlier-copies"));
-  readonly trustedCode = new TrustedCode(statePath("trusted-code.json"));
   readonly windowState = new StateFile(statePath("window.json"), windowStateSchema);
   readonly chosenFiles = new ChosenFiles();
   readonly scribbles = new WatchedLibrary((files) => this.emit("library-changed", files));
+  readonly trustedCode = new TrustedCode(statePath("trusted-code.json"), this.scribbles);
   private readonly settingsFile = new StateFile(
     join(configDirectory(), "settings.json"),
     settingsSchema.partial(),

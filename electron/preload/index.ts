@@ -73,6 +73,7 @@ const bridge: InnerBridge = {
   save: call("save"),
   saveAs: call("saveAs"),
   trustCode: call("trustCode"),
+  trustEdit: call("trustEdit"),
   chooseFile: call("chooseFile"),
   dropFile: (file, prefer) =>
     call<Awaited<ReturnType<Bridge["dropFile"]>>>("dropFile")(webUtils.getPathForFile(file as File), prefer),
@@ -85,6 +86,7 @@ const bridge: InnerBridge = {
   cancelExport: call("cancelExport"),
   showExport: call("showExport"),
   saveGroup: call("saveGroup"),
+  saveScribble: call("saveScribble"),
   showLibraryFolder: call("showLibraryFolder"),
   readClipboard: call("readClipboard"),
   writeClipboard: call("writeClipboard"),

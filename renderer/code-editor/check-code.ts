@@ -82,22 +82,28 @@ function mayBeLent(library: Library, name: string): boolean {
 
 function checkInLibrary(file: SourceFile, around: Surroundings): Diagnostic[] {
   // A copy, since `libraryFor` remembers one result for each library, and that one is the canvas's.
-  const library = libraryFor({ ...around.library }, { scribbles: { ...around.scribbles, [file.path]: file.text } });
+  const library = libraryFor(
+    { ...around.library },
+    { scribbles: { ...around.scribbles, [file.path]: file.text } },
+  );
   const isHere = ({ location }: Pick<Diagnostic, "location">): boolean => location?.file === file.path;
   const unreadable = library.diagnostics.filter(isHere);
   if (unreadable.some(({ severity }) => severity === "error")) return unreadable;
 
   const trial = trialScribble(library, file);
-  const found = compile(trial, { resolveInclude: includeResolver(around) }).diagnostics.flatMap((diagnostic) => {
-    const places = [diagnostic, ...(diagnostic.notes ?? [])].map(({ location }) => ({
-      location: location && trial.original(location),
-    }));
-    const location = places.find(isHere)?.location;
-    const name = location ? file.text.slice(location.start, location.end) : "";
-    const owner = outline(file).items.find(({ location: { end } }) => location && location.start < end);
-    if (diagnostic.code === "undeclared-name" && owner?.kind === "verse" && mayBeLent(library, name)) return [];
-    return location || diagnostic.severity === "error" ? { ...diagnostic, location, notes: undefined } : [];
-  });
+  const found = compile(trial, { resolveInclude: includeResolver(around) }).diagnostics.flatMap(
+    (diagnostic) => {
+      const places = [diagnostic, ...(diagnostic.notes ?? [])].map(({ location }) => ({
+        location: location && trial.original(location),
+      }));
+      const location = places.find(isHere)?.location;
+      const name = location ? file.text.slice(location.start, location.end) : "";
+      const owner = outline(file).items.find(({ location: { end } }) => location && location.start < end);
+      if (diagnostic.code === "undeclared-name" && owner?.kind === "verse" && mayBeLent(library, name))
+        return [];
+      return location || diagnostic.severity === "error" ? { ...diagnostic, location, notes: undefined } : [];
+    },
+  );
   return [...found, ...unreadable];
 }
 

@@ -12,7 +12,13 @@ const CHECK_AFTER_MS = 200;
 /** Text with a fault waits longer, so that the picture and the sockets stay while a line is being typed. */
 const COMMIT_FAULTY_AFTER_MS = 2500;
 
-function ProblemLines({ problems, onPick }: { problems: Diagnostic[]; onPick(offset: number): void }): ReactNode {
+function ProblemLines({
+  problems,
+  onPick,
+}: {
+  problems: Diagnostic[];
+  onPick(offset: number): void;
+}): ReactNode {
   return (
     <ul className="editor-problems" aria-label="Problems in this code">
       {problems.map(({ severity, message, hint, location }, index) => {
@@ -47,7 +53,13 @@ interface CheckedEditorProps {
 const FIRST_VISIT = { offset: 0, focus: true };
 
 /** Code that is checked as it is typed, and handed on when the typing pauses or the focus leaves. */
-export default function CheckedEditor({ name, stored, check, onCommit, visit = FIRST_VISIT }: CheckedEditorProps): ReactNode {
+export default function CheckedEditor({
+  name,
+  stored,
+  check,
+  onCommit,
+  visit = FIRST_VISIT,
+}: CheckedEditorProps): ReactNode {
   const opening = useRef(useDocument.getState().opening);
   const [draft, setDraft] = useState<string>();
   const text = draft ?? stored.replace(/\r\n?/g, "\n");
@@ -59,8 +71,12 @@ export default function CheckedEditor({ name, stored, check, onCommit, visit = F
   const problems = useMemo(() => {
     const isHere = ({ location }: Diagnostic): boolean => location?.file === name;
     if (checked.problems.length > 0 || draft !== undefined)
-      return checked.problems.map((problem) => (isHere(problem) ? problem : { ...problem, location: undefined }));
-    const once = new Map(fromRun.filter(isHere).map((problem) => [`${problem.location?.start} ${problem.code}`, problem]));
+      return checked.problems.map((problem) =>
+        isHere(problem) ? problem : { ...problem, location: undefined },
+      );
+    const once = new Map(
+      fromRun.filter(isHere).map((problem) => [`${problem.location?.start} ${problem.code}`, problem]),
+    );
     return [...once.values()];
   }, [checked, fromRun, draft, name]);
 
@@ -98,7 +114,10 @@ export default function CheckedEditor({ name, stored, check, onCommit, visit = F
         onBlur={commit}
       />
       {problems.length > 0 && (
-        <ProblemLines problems={problems} onPick={(offset) => editor.current?.goTo(offset, { focus: true })} />
+        <ProblemLines
+          problems={problems}
+          onPick={(offset) => editor.current?.goTo(offset, { focus: true })}
+        />
       )}
     </div>
   );

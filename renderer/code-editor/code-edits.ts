@@ -74,7 +74,10 @@ function renamings(before: NodeDefinition[], after: NodeDefinition[]): Map<strin
   );
 }
 
-function mapValues<Value>(record: Record<string, Value>, change: (value: Value) => Value): Record<string, Value> {
+function mapValues<Value>(
+  record: Record<string, Value>,
+  change: (value: Value) => Value,
+): Record<string, Value> {
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
 }
 
@@ -94,7 +97,9 @@ function renamedNode(node: GraphNode, nodes: Nodes, changes: Map<string, Renamin
   for (const field of ["values", "wires", "keyframes"] as const) {
     const entries = Object.entries(result[field] ?? {});
     if (entries.length > 0)
-      result[field] = Object.fromEntries(entries.map(([key, value]) => [renamedKey(key, own?.inputs), value]));
+      result[field] = Object.fromEntries(
+        entries.map(([key, value]) => [renamedKey(key, own?.inputs), value]),
+      );
   }
   return result;
 }

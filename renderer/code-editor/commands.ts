@@ -20,7 +20,7 @@ function newDefinition(kind: keyof typeof STARTING_TEXTS): void {
   const [name, text] = [`${type}.qbl`, STARTING_TEXTS[kind](type)];
   const at = pointerPosition();
   const where = at ? { at, place: placeAt(scope, at) } : { place: selectedPlace() };
-  void window.quibble.trustEdit(undefined, text);
+  void window.quibble.trustEdit([], [text]);
   const created = applyAndShow((target) => {
     const defined = setScribble(target, name, text);
     return defined.ok ? addNode({ ...target, document: defined.document }, type, where) : defined;
@@ -36,7 +36,7 @@ function editCopy({ id, definition }: NodeView): void {
   const { code, label, type: original } = definition as NodeDefinition;
   const type = freshType(useScope.getState().target, `${original}_copy`);
   const text = code && copiedText(code, type, label);
-  if (code && text) void window.quibble.trustEdit(code.file.text, text);
+  if (code && text) void window.quibble.trustEdit([code.file.text], [text]);
   if (!apply((target) => replaceByCopy(target, id, type, text), "Edit a copy")) return;
   if (code) openEditor({ name: `${type}.qbl`, definition: type });
   else enterGroup(id);

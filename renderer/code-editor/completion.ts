@@ -31,7 +31,12 @@ const LANGUAGE: Completion[] = [
     type: classify(label) === "type" ? "type" : "keyword",
     boost: -2,
   })),
-  ...[...BUILT_IN_FUNCTIONS, "printf"].map((label) => ({ label, type: "function", detail: "OpenCL", boost: -1 })),
+  ...[...BUILT_IN_FUNCTIONS, "printf"].map((label) => ({
+    label,
+    type: "function",
+    detail: "OpenCL",
+    boost: -1,
+  })),
   ...Object.entries(SHELL_NAMES).map(([label, info]) => ({ label, info, type: "variable" })),
   snippetCompletion("__split_stanza();", { label: "__split_stanza", type: "keyword" }),
   snippetCompletion("__verse #{name}(float *result | float amount = 1.0f;){\n\t#{}\n}", {

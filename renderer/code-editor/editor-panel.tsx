@@ -86,7 +86,10 @@ function FileEditor({ file }: { file: EditedFile }): ReactNode {
       name={name}
       stored={stored}
       check={(text) =>
-        checkCode({ path: name, text }, { library: useLibrary.getState().base, scribbles: currentDocument().scribbles })
+        checkCode(
+          { path: name, text },
+          { library: useLibrary.getState().base, scribbles: currentDocument().scribbles },
+        )
       }
       onCommit={(text) => commitText(file, text)}
       visit={visit}

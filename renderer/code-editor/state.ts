@@ -1,6 +1,6 @@
-import { basename } from "pathe";
 import { create } from "zustand";
 import type { LibraryFile, NodeDefinition } from "#shared/library/types";
+import { documentNameOf } from "#shared/scribble/source";
 import { apply, useDocument } from "../state/document";
 import { openDrawer } from "../state/layout";
 import { nodesDefinedBy, rewriteScribble } from "./code-edits";
@@ -21,7 +21,7 @@ export const useEditor = create<{ file?: EditedFile }>(() => ({}));
 
 function editedFile({ path, text, origin }: LibraryFile): EditedFile {
   if (origin === "document") return { name: path };
-  return { name: basename(path).replace(/[^\w.-]/g, "_").slice(-100), libraryText: text };
+  return { name: documentNameOf(path), libraryText: text };
 }
 
 /** Where a node's code can be changed. A built-in one's cannot. */
@@ -42,6 +42,6 @@ export function commitText({ name, libraryText }: EditedFile, text: string): voi
   if (text === before) return;
   const versions = [libraryText, ...history.past.map((step) => step.document.scribbles?.[name]), before];
   const readable = versions.findLast((version) => version !== undefined && nodesDefinedBy(version));
-  void window.quibble.trustEdit(before, text);
+  void window.quibble.trustEdit(before === undefined ? [] : [before], [text]);
   apply((target) => rewriteScribble(target, name, text, nodesDefinedBy(readable ?? "")), "Edit code");
 }

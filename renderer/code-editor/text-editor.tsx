@@ -1,7 +1,12 @@
-import { acceptCompletion, autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import {
+  acceptCompletion,
+  autocompletion,
+  closeBrackets,
+  closeBracketsKeymap,
+} from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentService, indentUnit } from "@codemirror/language";
-import { type Diagnostic as Underline, lintKeymap, setDiagnostics } from "@codemirror/lint";
+import { lintKeymap, setDiagnostics, type Diagnostic as Underline } from "@codemirror/lint";
 import { type Extension, Prec, Transaction } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, tooltips } from "@codemirror/view";
 import { type ReactNode, type Ref, useEffect, useEffectEvent, useImperativeHandle, useRef } from "react";
@@ -35,7 +40,13 @@ const EDITING: Extension = [
   // The drawer would clip them.
   tooltips({ parent: document.body }),
   Prec.high(keymap.of(closeBracketsKeymap)),
-  keymap.of([{ key: "Tab", run: acceptCompletion }, indentWithTab, ...historyKeymap, ...lintKeymap, ...defaultKeymap]),
+  keymap.of([
+    { key: "Tab", run: acceptCompletion },
+    indentWithTab,
+    ...historyKeymap,
+    ...lintKeymap,
+    ...defaultKeymap,
+  ]),
 ];
 
 function underline({ severity, message, hint, location }: Diagnostic, length: number): Underline {

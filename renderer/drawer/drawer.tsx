@@ -9,6 +9,7 @@ import { useProfile } from "../state/profile";
 import { Problems } from "./problems";
 import "./drawer.css";
 
+const EditorPanel = lazy(() => import("../code-editor/editor-panel"));
 const GeneratedCode = lazy(() => import("../code/generated-code"));
 
 /** The height of the row of tabs, which is all that shows of a closed drawer. */
@@ -36,7 +37,8 @@ function Printed(): ReactNode {
   return <pre className="printed selectable">{printed}</pre>;
 }
 
-const TABS: Record<Exclude<DrawerTab, "editor">, { label: string; badge?: ReactNode; content: ReactNode }> = {
+const TABS: Record<DrawerTab, { label: string; badge?: ReactNode; content: ReactNode }> = {
+  editor: { label: "Editor", content: <EditorPanel /> },
   scribble: { label: "Scribble", content: <GeneratedCode language="scribble" /> },
   opencl: { label: "OpenCL", content: <GeneratedCode language="opencl" /> },
   profile: { label: "Profile", content: <ProfileTable /> },

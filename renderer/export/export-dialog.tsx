@@ -33,9 +33,14 @@ const FORMATS: { [Kind in ExportKind]: Record<ExportChoices[Kind], [string, stri
     png: ["Numbered PNGs", "One exact file for each frame."],
   },
   code: {
-    qbl: ["Scribble (.qbl)", "The graph as readable Quibble text, complete in itself."],
-    cl: ["OpenCL (.cl)", "The kernels in OpenCL C, for any device."],
-    all: ["Everything", "A folder with both, and the plan that runs them."],
+    qbl: ["Scribble", "The graph as readable Quibble text, complete in itself."],
+    flat: [
+      "Flat",
+      "The scribble with nested calls written out, so that the original Quibble compiler reads it.",
+    ],
+    cl: ["OpenCL", "The kernels in OpenCL C, for any device."],
+    all: ["All", "A folder with the scribble, the kernels, and the plan that runs them."],
+    c: ["C program", "That folder, with a small C program that runs the graph by itself."],
   },
 };
 

@@ -1,4 +1,5 @@
 import { toast } from "sonner";
+import { registerCodeCommands } from "../code-editor/commands";
 import { serveNativeMenus } from "../commands/native-menus";
 import { listenForShortcuts } from "../commands/shortcuts";
 import { reportEdits, showDocument } from "../files/documents";
@@ -36,6 +37,7 @@ export async function start(): Promise<void> {
   startPlayer();
   reportEdits();
   registerWindowCommands();
+  registerCodeCommands();
   listenForShortcuts();
   serveNativeMenus();
 

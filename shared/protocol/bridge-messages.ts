@@ -41,8 +41,8 @@ const pictureExportSchema = renderSchema.extend({
 
 const videoExportSchema = renderSchema.extend({ format: z.enum(["mp4", "webm"]) });
 
-/** `all` writes the three files into a folder. */
-const codeFormatSchema = z.enum(["qbl", "cl", "all"]);
+/** `all` writes the three files into a folder, and `c` a host program as well. */
+const codeFormatSchema = z.enum(["qbl", "flat", "cl", "c", "all"]);
 
 const textActionSchema = z.enum(["undo", "redo", "cut", "copy", "paste", "selectAll"]);
 
@@ -75,6 +75,7 @@ export const callSchemas = {
   save: z.tuple([documentSchema]),
   saveAs: z.tuple([documentSchema]),
   trustCode: nothing,
+  trustEdit: z.tuple([z.array(z.string()), z.array(z.string())]),
   chooseFile: z.tuple([fileKindSchema]),
   // The preload script puts the file's path in place of the `File`, which the page cannot forge.
   dropFile: z.tuple([z.string(), z.enum(["open", "data"])]),
@@ -87,6 +88,7 @@ export const callSchemas = {
   cancelExport: nothing,
   showExport: nothing,
   saveGroup: z.tuple([documentSchema, z.string().regex(/^\w[\w.-]{0,99}$/)]),
+  saveScribble: z.tuple([z.string().regex(/^\w[\w.-]{0,99}\.qbl$/), z.string()]),
   showLibraryFolder: nothing,
   readClipboard: nothing,
   writeClipboard: z.tuple([z.string()]),

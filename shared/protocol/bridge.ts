@@ -142,6 +142,8 @@ export interface BridgeCalls {
   saveAs(document: GraphDocument): Promise<Outcome>;
   /** The user has seen the document's own scribbles and agrees to run them. */
   trustCode(): Promise<void>;
+  /** The user made the texts `after` out of those `before`. If these may run, so may those. Call it before the edit. */
+  trustEdit(before: string[], after: string[]): Promise<void>;
 
   /** `path` is the value for a `file` socket. */
   chooseFile(kind: FileKind): Promise<Outcome<{ path: string }>>;
@@ -164,6 +166,8 @@ export interface BridgeCalls {
 
   /** Writes one of the document's groups into the user's scribble folder, asking before it replaces a file. */
   saveGroup(document: GraphDocument, type: string): Promise<Outcome>;
+  /** Likewise for a scribble, which takes the place of the library's file of that name wherever in the folder it lies. */
+  saveScribble(fileName: string, text: string): Promise<Outcome>;
   showLibraryFolder(): Promise<void>;
   readClipboard(): Promise<string>;
   writeClipboard(text: string): Promise<void>;

@@ -49,3 +49,11 @@ export function lineText(file: SourceFile, line: number): string {
   const end = next === undefined ? undefined : next - (file.text.startsWith("\r\n", next - 2) ? 2 : 1);
   return file.text.slice(starts[line - 1], end);
 }
+
+/** A file's name as a document can hold it among its scribbles. */
+export function documentNameOf(path: string): string {
+  return path
+    .replace(/^.*[\\/]/, "")
+    .replace(/^\W|[^\w.-]/g, "_")
+    .slice(-90);
+}

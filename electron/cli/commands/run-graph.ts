@@ -1,9 +1,14 @@
 import { resolve } from "node:path";
 import type { OutputData } from "#shared/protocol/engine";
+import type { SourceFile } from "#shared/scribble/types";
 import { mapFilePaths } from "../../host/documents/file-paths";
 import { chooseDevice } from "../../host/engine/devices";
-import type { SourceFile } from "#shared/scribble/types";
-import { type Drawing, drawingOf, drawToFile, type RenderToFileOptions } from "../../host/media/render-to-file";
+import {
+  type Drawing,
+  drawingOf,
+  drawToFile,
+  type RenderToFileOptions,
+} from "../../host/media/render-to-file";
 import type { Project, RenderedFrame } from "../../host/pipeline/types";
 import { setControls } from "../controls";
 import { refuseOverwriting } from "../files";

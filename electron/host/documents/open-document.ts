@@ -6,6 +6,7 @@ import type { GraphDocument } from "#shared/graph/schema";
 import type { Library } from "#shared/library/types";
 import type { DocumentStatus } from "#shared/protocol/bridge";
 import { failToWrite } from "../media/file-errors";
+import { withLibraryCopies } from "../scribbles/library-copies";
 import { writeFileAtomically } from "./atomic-file";
 import { withRelativePaths } from "./file-paths";
 import { hashOf } from "./hash";
@@ -88,8 +89,9 @@ export class OpenDocument {
   save(path: string): Promise<void> {
     return this.takeTurn(async () => {
       const { document, text } = this;
+      const library = this.home.library();
       const fileText = printDocument(
-        withRelativePaths(document, this.home.library().definitions, dirname(path)),
+        withRelativePaths(withLibraryCopies(library, document), library.definitions, dirname(path)),
       );
       await writeFileAtomically(path, fileText).catch((error) => failToWrite(path, error));
       this.setFile({ path, hash: hashOf(fileText) });

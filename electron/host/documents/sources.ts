@@ -8,6 +8,7 @@ import type { Library } from "#shared/library/types";
 import { DiagnosticError, fail } from "#shared/protocol/diagnostic-error";
 import type { Diagnostic } from "#shared/scribble/types";
 import { failToRead } from "../media/file-errors";
+import { withoutLibraryCopies } from "../scribbles/library-copies";
 import type { Example } from "./examples";
 import { withFullPaths } from "./file-paths";
 import { hashOf } from "./hash";
@@ -50,7 +51,7 @@ function parseOrFail(text: string, fileName: string): Pick<DocumentSource, "docu
 export function sourceFromText(text: string, path: string, library: Library): DocumentSource {
   const { document, warnings } = parseOrFail(text, basename(path));
   return {
-    document: withFullPaths(document, library.definitions, dirname(path)),
+    document: withFullPaths(withoutLibraryCopies(library, document), library.definitions, dirname(path)),
     warnings,
     name: parse(path).name,
     copiedFrom: path,

@@ -65,10 +65,15 @@ class PlanWriter {
   ) {
     const asThemselves = (names: string[]): [string, string][] => names.map((each) => [each, each]);
     const controls = Object.entries(run.controls).flatMap(([label, { parameters = [] }]) =>
-      parameters.map((each): [string, string] => [each, parameters.length > 1 ? `${label} ${each.split(".").at(-1)}` : label]),
+      parameters.map((each): [string, string] => [
+        each,
+        parameters.length > 1 ? `${label} ${each.split(".").at(-1)}` : label,
+      ]),
     );
     this.parameters = identifiers("p_", [
-      ...asThemselves(["gpu", "frame", "width", "height"].filter((each) => each === "gpu" || each in run.parameters)),
+      ...asThemselves(
+        ["gpu", "frame", "width", "height"].filter((each) => each === "gpu" || each in run.parameters),
+      ),
       ...controls,
       ...asThemselves([...Object.keys(run.parameters), ...runningParameters(run)]),
     ]);
@@ -104,7 +109,8 @@ class PlanWriter {
   }
 
   private argument(given: KernelArgument): string {
-    const types = (words: readonly { type: string }[]): string => `"${words.map(({ type }) => type[0]).join("")}"`;
+    const types = (words: readonly { type: string }[]): string =>
+      `"${words.map(({ type }) => type[0]).join("")}"`;
     switch (given.kind) {
       case "buffer":
         return `pass_buffer(${this.buffer(given.buffer)});`;
@@ -173,7 +179,9 @@ class PlanWriter {
     const sizes = Object.values(run.inputs).flatMap(({ shape }) => shape);
     const settable = Object.keys(run.parameters).filter((name) => name !== "frame" && !sizes.includes(name));
     const shares = stepsOf(run).flatMap((step) => (step.kind === "launch" && step.progress) || []);
-    const kept = stepsOf(run).flatMap((step) => (step.kind === "recall" ? `${this.buffers.get(step.buffer)}_kept` : []));
+    const kept = stepsOf(run).flatMap((step) =>
+      step.kind === "recall" ? `${this.buffers.get(step.buffer)}_kept` : [],
+    );
     const initial = (name: string): number => run.parameters[name] ?? Number(shares.includes(name));
     return [
       `#define OUTPUT ${quoted(`${this.name}.png`)}`,
@@ -200,7 +208,10 @@ class PlanWriter {
     const loads = Object.entries(this.run.buffers).flatMap(([name, { input }]) =>
       input === undefined
         ? []
-        : [this.resize(name), `load(${this.buffer(name)}, ${quoted(`${this.name}.${rawEnding(this.run, input)}`)});`],
+        : [
+            this.resize(name),
+            `load(${this.buffer(name)}, ${quoted(`${this.name}.${rawEnding(this.run, input)}`)});`,
+          ],
     );
     return [...builds, ...loads];
   }
@@ -208,7 +219,9 @@ class PlanWriter {
   private animate(): string[] {
     return Object.entries(this.run.keyframes).flatMap(([name, samples]) => [
       `static const double ${this.value(name)}_frames[] = {`,
-      ...indented(`${samples.map(cNumber).join(", ")} `.match(/\S.{0,100} /g) ?? []).map((line) => line.trimEnd()),
+      ...indented(`${samples.map(cNumber).join(", ")} `.match(/\S.{0,100} /g) ?? []).map((line) =>
+        line.trimEnd(),
+      ),
       "};",
       `${this.value(name)} = ${this.value(name)}_frames[(size_t)lesser(p_frame, ${samples.length - 1})];`,
     ]);
@@ -219,16 +232,31 @@ class PlanWriter {
       const sizes = shape.map(this.value);
       if (name === VIEW_OUTPUT) return `write_png(path, ${this.buffer(buffer)}, ${sizes.join(", ")});`;
       const type = format === "integer" || format === "toggle" ? "i" : "f";
-      const count = [...sizes.map((size) => `count_of(${size})`), byteLengthOf(format as SocketType) / 4].join(" * ");
-      return label === undefined ? [] : `print_values(${quoted(label)}, ${this.buffer(buffer)}, '${type}', ${count});`;
+      const count = [
+        ...sizes.map((size) => `count_of(${size})`),
+        byteLengthOf(format as SocketType) / 4,
+      ].join(" * ");
+      return label === undefined
+        ? []
+        : `print_values(${quoted(label)}, ${this.buffer(buffer)}, '${type}', ${count});`;
     });
   }
 
   write(): string {
-    const define = (head: string, body: string[]): string[] => ["", `static void ${head}{`, ...indented(body), "}"];
+    const define = (head: string, body: string[]): string[] => [
+      "",
+      `static void ${head}{`,
+      ...indented(body),
+      "}",
+    ];
     const tasks = this.run.tasks.flatMap(({ steps, writes }) => {
-      const afterwards = steps.some(({ kind }) => kind === "repeat") ? ["", "// In case there was no pass."] : [];
-      const unsized = afterwards.length > 0 ? writes.map((name) => `if (!${this.buffers.get(name)}.memory) ${this.resize(name)}`) : [];
+      const afterwards = steps.some(({ kind }) => kind === "repeat")
+        ? ["", "// In case there was no pass."]
+        : [];
+      const unsized =
+        afterwards.length > 0
+          ? writes.map((name) => `if (!${this.buffers.get(name)}.memory) ${this.resize(name)}`)
+          : [];
       return ["", ...this.steps(steps, writes), ...afterwards, ...unsized];
     });
     const resets = runningParameters(this.run).filter((name) =>
@@ -238,7 +266,10 @@ class PlanWriter {
       ...this.declarations(),
       ...define("prepare(void)", this.prepare()),
       ...define("follow_keyframes(void)", this.animate()),
-      ...define("run_frame(void)", [...resets.map((name) => `${this.value(name)} = 0;`), ...tasks.slice(resets.length > 0 ? 0 : 1)]),
+      ...define("run_frame(void)", [
+        ...resets.map((name) => `${this.value(name)} = 0;`),
+        ...tasks.slice(resets.length > 0 ? 0 : 1),
+      ]),
       ...define("write_results(const char *path)", ["(void)path;", ...this.results()]),
     ].join("\n");
   }
@@ -257,7 +288,10 @@ function runtimeFor(code: string): string {
   );
   return items
     .map(({ location }, index) => text.slice(items[index - 1]?.location.end ?? 0, location.end))
-    .filter((_, index) => items[index]?.kind !== "declaration" || items[index].names.some((word) => needed.has(word)))
+    .filter(
+      (_, index) =>
+        items[index]?.kind !== "declaration" || items[index].names.some((word) => needed.has(word)),
+    )
     .join("");
 }
 

@@ -24,7 +24,9 @@ function sampleKeyframes({ live }: Flattened<Source>, used: RunFile["parameters"
     for (const socket of node.inputs.filter(({ key }) => !node.wires.has(key))) {
       const last = node.source.keyframes?.[socket.key]?.at(-1)?.frame;
       if (last === undefined) continue;
-      const frames = Array.from({ length: Math.max(0, Math.ceil(last)) + 1 }, (_, frame) => parametersAt(node, socket, frame));
+      const frames = Array.from({ length: Math.max(0, Math.ceil(last)) + 1 }, (_, frame) =>
+        parametersAt(node, socket, frame),
+      );
       for (const name of Object.keys(frames[0] ?? {}))
         if (Object.hasOwn(used, name)) samples[name] = frames.map((values) => values[name] as number);
     }
@@ -82,7 +84,9 @@ export function describeRun(
     parameters: { frame: 0, ...parameters },
     keyframes: sampleKeyframes(flat, parameters),
     inputs,
-    programs: Object.fromEntries([...planned.builds].map(([name, { defines, flags }]) => [name, { defines, flags }])),
+    programs: Object.fromEntries(
+      [...planned.builds].map(([name, { defines, flags }]) => [name, { defines, flags }]),
+    ),
     buffers,
     tasks,
     outputs: planned.outputs.map(({ name, buffer, format, shape }) => {

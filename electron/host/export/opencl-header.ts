@@ -5,9 +5,7 @@ import type { Kernel } from "#shared/scribble/types";
 import { inertText, printExpression } from "./print-expression";
 import { type RunFile, runningParameters, stepsOf } from "./run-file";
 
-type Run = Omit<RunFile, "source">;
-
-function parameterName({ controls }: Run, name: string): string {
+function parameterName({ controls }: RunFile, name: string): string {
   for (const [label, { parameters = [] }] of Object.entries(controls)) {
     const index = parameters.indexOf(name);
     if (index >= 0) return `"${inertText(label)}"${parameters.length > 1 ? `[${index}]` : ""}`;
@@ -15,7 +13,7 @@ function parameterName({ controls }: Run, name: string): string {
   return inertText(name);
 }
 
-function formula(run: Run, expression: Expression): string {
+function formula(run: RunFile, expression: Expression): string {
   return printExpression(expression, {
     number: (value) => String(Number(value.toPrecision(9))),
     parameter: (name) => parameterName(run, name),
@@ -23,11 +21,12 @@ function formula(run: Run, expression: Expression): string {
   });
 }
 
-function describeBuffer(run: Run, name: string, isWritten: boolean): string {
+function describeBuffer(run: RunFile, name: string, isWritten: boolean): string {
   const { byteLength = 0, input } = run.buffers[name] ?? {};
   const source = input === undefined ? undefined : run.inputs[input];
   const result = run.outputs.find(({ buffer }) => buffer === name);
-  const role = result && (result.name === VIEW_OUTPUT ? "the picture" : inertText(result.label ?? result.name));
+  const role =
+    result && (result.name === VIEW_OUTPUT ? "the picture" : inertText(result.label ?? result.name));
   return [
     `${isWritten ? "writes" : "reads"} ${inertText(name)}, ${formula(run, byteLength)} bytes`,
     source && `${inertText(source.file)} as ${source.format}`,
@@ -37,7 +36,7 @@ function describeBuffer(run: Run, name: string, isWritten: boolean): string {
     .join(": ");
 }
 
-function describeArgument(run: Run, argument: KernelArgument | undefined, isWritten: boolean): string {
+function describeArgument(run: RunFile, argument: KernelArgument | undefined, isWritten: boolean): string {
   switch (argument?.kind) {
     case "buffer":
       return describeBuffer(run, argument.buffer, isWritten);
@@ -66,19 +65,26 @@ function onEachDevice(describe: (settle: (expression: Expression) => Expression)
   return on(0) === on(1) ? on(0) : `GPU: ${on(1)}\n${" ".repeat(13)}CPU: ${on(0)}`;
 }
 
-function describeKernel(run: Run, { name, parameters }: Kernel, launches: Launch[]): string[] {
+function describeKernel(run: RunFile, { name, parameters }: Kernel, launches: Launch[]): string[] {
   const [launch] = launches;
   if (!launch) return [];
   const { defines = {}, flags = [] } = run.programs[launch.program] ?? {};
   const options = onEachDevice((settle) =>
-    [...Object.entries(defines).map(([macro, value]) => `-D ${macro}=${formula(run, settle(value))}`), ...flags].join(" "),
+    [
+      ...Object.entries(defines).map(([macro, value]) => `-D ${macro}=${formula(run, settle(value))}`),
+      ...flags,
+    ].join(" "),
   );
   const size = onEachDevice((settle) => {
     const list = (sizes: Expression[]): string => sizes.map((each) => formula(run, settle(each))).join(", ");
-    const groups = launch.local ? `, in groups of ${launch.exactLocal ? "exactly " : ""}[${list(launch.local)}]` : "";
+    const groups = launch.local
+      ? `, in groups of ${launch.exactLocal ? "exactly " : ""}[${list(launch.local)}]`
+      : "";
     return `[${list(launch.global)}]${groups}${launch.padded ? ", rounded up" : ""}`;
   });
-  const declarations = parameters.map(({ typeText, name: own }) => `${typeText}${typeText.endsWith("*") ? "" : " "}${own}`);
+  const declarations = parameters.map(
+    ({ typeText, name: own }) => `${typeText}${typeText.endsWith("*") ? "" : " "}${own}`,
+  );
   return [
     "",
     `${name}${launches.length > 1 ? `: the first of its ${launches.length} launches` : ""}`,
@@ -92,12 +98,14 @@ function describeKernel(run: Run, { name, parameters }: Kernel, launches: Launch
 }
 
 /** The comment that opens an exported `.cl`: how to build it, and what to pass to each kernel. */
-export function openclHeader(name: string, run: Run, kernels: readonly Kernel[]): string {
+export function openclHeader(name: string, run: RunFile, kernels: readonly Kernel[]): string {
   const launches = stepsOf(run).filter((step) => step.kind === "launch");
   const values = Object.entries(run.parameters).map(
     ([parameter, value]) => `  ${parameterName(run, parameter)} = ${formula(run, value)}`,
   );
-  const running = runningParameters(run).map((parameter) => `  ${inertText(parameter)}, set while the plan runs`);
+  const running = runningParameters(run).map(
+    (parameter) => `  ${inertText(parameter)}, set while the plan runs`,
+  );
   const lines = [
     `${inertText(name)}: OpenCL C 1.2, written by Quibble Canvas.`,
     "",

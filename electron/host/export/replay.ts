@@ -25,7 +25,8 @@ export function withControl(run: RunFile, name: string, value: Value): RunFile {
     changed.parameters[parameter] = numbersOf(value, type)[index] ?? 0;
     delete changed.keyframes[parameter];
   }
-  for (const [key, input] of Object.entries(changed.inputs)) if (inputs.includes(key)) input.file = String(value);
+  for (const [key, input] of Object.entries(changed.inputs))
+    if (inputs.includes(key)) input.file = String(value);
   return changed;
 }
 
@@ -41,9 +42,13 @@ async function openInputs(
   const opened = Object.entries(run.inputs).map(async ([name, input]) => {
     const source = await sourceOpener(directory)(input);
     if (source.format !== input.format) {
-      fail("other-format", `${input.file} is ${source.format}, but this plan was exported for ${input.format}.`, {
-        hint: "Convert the file, or export the graph again with it.",
-      });
+      fail(
+        "other-format",
+        `${input.file} is ${source.format}, but this plan was exported for ${input.format}.`,
+        {
+          hint: "Convert the file, or export the graph again with it.",
+        },
+      );
     }
     for (const [axis, parameter] of input.shape.entries()) parameters[parameter] = source.shape[axis] ?? 1;
     return [name, source];
@@ -52,12 +57,17 @@ async function openInputs(
 }
 
 function checkOptions(run: RunFile, { size, bitDepth }: RenderOptions): void {
-  if (bitDepth === 16) fail("bit-depth", "A run plan makes pictures of 8 bits a channel. For 16, run the graph.");
+  if (bitDepth === 16)
+    fail("bit-depth", "A run plan makes pictures of 8 bits a channel. For 16, run the graph.");
   const shape = run.outputs.find(({ name }) => name === VIEW_OUTPUT)?.shape;
   if (size && shape && !shape.flatMap(parametersOf).some((name) => name === "width" || name === "height")) {
-    fail("own-size", "This plan's picture has a size of its own, as a photo has, so its size cannot be set.", {
-      hint: "To scale it, run the graph.",
-    });
+    fail(
+      "own-size",
+      "This plan's picture has a size of its own, as a photo has, so its size cannot be set.",
+      {
+        hint: "To scale it, run the graph.",
+      },
+    );
   }
 }
 
@@ -82,11 +92,22 @@ export async function* replayFrames(
   const start = isSimulation(run) ? 0 : first;
 
   for (let frame = start; frame <= last; frame++) {
-    const animated = Object.entries(run.keyframes).map(([name, samples]) => [name, samples[frame] ?? samples.at(-1)]);
+    const animated = Object.entries(run.keyframes).map(([name, samples]) => [
+      name,
+      samples[frame] ?? samples.at(-1),
+    ]);
     const parameters = { ...fixed, ...Object.fromEntries(animated), frame };
-    const progress = (fraction: number): void => onProgress?.((frame - start + fraction) / (last - start + 1));
+    const progress = (fraction: number): void =>
+      onProgress?.((frame - start + fraction) / (last - start + 1));
     const outcome = await engine.run(
-      { tag: frame, deviceId, state: { epoch, frame }, plan: frame < first ? { ...plan, outputs: [] } : plan, parameters, inputs },
+      {
+        tag: frame,
+        deviceId,
+        state: { epoch, frame },
+        plan: frame < first ? { ...plan, outputs: [] } : plan,
+        parameters,
+        inputs,
+      },
       { signal, onProgress: ({ fraction }) => progress(fraction) },
     );
     signal?.throwIfAborted();

@@ -11,10 +11,18 @@ export const RUN_FORMAT = 1;
 function isExpression(value: unknown): value is Expression {
   if (!Array.isArray(value)) return typeof value === "number" || typeof value === "string";
   const [operation, ...operands] = value;
-  return typeof operation === "string" && isOperation(operation) && operands.length > 0 && operands.every(isExpression);
+  return (
+    typeof operation === "string" &&
+    isOperation(operation) &&
+    operands.length > 0 &&
+    operands.every(isExpression)
+  );
 }
 
-const expression = z.custom<Expression>(isExpression, 'must be a number, a name, or a list such as ["*", 4, "width"]');
+const expression = z.custom<Expression>(
+  isExpression,
+  'must be a number, a name, or a list such as ["*", 4, "width"]',
+);
 const expressions = z.array(expression);
 const name = z.string();
 const scalarType = z.enum(["float", "int"]);
@@ -22,7 +30,12 @@ const count = z.int().nonnegative();
 
 const argument: z.ZodType<KernelArgument> = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("buffer"), buffer: name }),
-  z.object({ kind: z.literal("value"), type: scalarType, components: expressions, byteLength: count.optional() }),
+  z.object({
+    kind: z.literal("value"),
+    type: scalarType,
+    components: expressions,
+    byteLength: count.optional(),
+  }),
   z.object({ kind: z.literal("values"), words: z.array(z.object({ type: scalarType, value: expression })) }),
   z.object({ kind: z.literal("bytes"), bytes: z.array(count.max(255)) }),
   z.object({ kind: z.literal("local"), byteLength: expression }),
@@ -59,12 +72,14 @@ const step: z.ZodType<Step> = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("remember"), buffer: name, next: name }),
 ]);
 
-const controlSchema = groupSchema.shape.inputs.element.pick({ type: true, min: true, max: true, options: true }).extend({
-  /** The parameters that hold its numbers. */
-  parameters: z.array(name).optional(),
-  /** The inputs whose file it names. With neither, it cannot be changed. */
-  inputs: z.array(name).optional(),
-});
+const controlSchema = groupSchema.shape.inputs.element
+  .pick({ type: true, min: true, max: true, options: true })
+  .extend({
+    /** The parameters that hold its numbers. */
+    parameters: z.array(name).optional(),
+    /** The inputs whose file it names. With neither, it cannot be changed. */
+    inputs: z.array(name).optional(),
+  });
 
 const inputSchema = z.object({
   kind: z.enum(["photo", "table"]),
@@ -96,14 +111,17 @@ const runFileSchema = z.object({
   ),
   tasks: z.array(z.object({ reads: z.array(name), writes: z.array(name), steps: z.array(step) })),
   /** An Output node's has its `label`. */
-  outputs: z.array(z.object({ name, label: name.optional(), buffer: name, format: z.string(), shape: expressions })),
+  outputs: z.array(
+    z.object({ name, label: name.optional(), buffer: name, format: z.string(), shape: expressions }),
+  ),
   source: z.string(),
 });
 
 /** What `F.run.json` holds. */
 export type RunFile = z.infer<typeof runFileSchema>;
 
-export const stepsOf = ({ tasks }: Pick<RunFile, "tasks">): Step[] => flattenSteps(tasks.flatMap(({ steps }) => steps));
+export const stepsOf = ({ tasks }: Pick<RunFile, "tasks">): Step[] =>
+  flattenSteps(tasks.flatMap(({ steps }) => steps));
 
 /** Each frame starts from the one before. */
 export const isSimulation = (run: RunFile): boolean => stepsOf(run).some(({ kind }) => kind === "recall");
@@ -129,9 +147,12 @@ export function runningParameters(run: RunFile): string[] {
 }
 
 function buffersOf(each: Step): string[] {
-  if (each.kind === "launch") return each.arguments.flatMap((given) => (given.kind === "buffer" ? given.buffer : []));
+  if (each.kind === "launch")
+    return each.arguments.flatMap((given) => (given.kind === "buffer" ? given.buffer : []));
   if (each.kind === "repeat") return each.swaps.flat();
-  return each.kind === "measure" ? [each.buffer] : [each.buffer, each.kind === "recall" ? each.initial : each.next];
+  return each.kind === "measure"
+    ? [each.buffer]
+    : [each.buffer, each.kind === "recall" ? each.initial : each.next];
 }
 
 /** The names that the plan uses, each with those that it has. */
@@ -144,12 +165,22 @@ function namesIn(run: RunFile): Record<string, [used: string[], known: string[]]
     ...Object.values(run.programs).flatMap(({ defines }) => Object.values(defines)),
     ...run.outputs.flatMap(({ shape }) => shape),
     ...steps.flatMap((each) => (each.kind === "repeat" ? [each.count] : [])),
-    ...launches.flatMap((each) => [...each.global, ...(each.local ?? []), ...each.arguments.flatMap(expressionsOfArgument)]),
+    ...launches.flatMap((each) => [
+      ...each.global,
+      ...(each.local ?? []),
+      ...each.arguments.flatMap(expressionsOfArgument),
+    ]),
   ];
   const listed = run.tasks.flatMap(({ reads, writes }) => [...reads, ...writes]);
   return {
-    parameter: [formulas.flatMap(parametersOf), ["gpu", ...Object.keys(run.parameters), ...runningParameters(run)]],
-    buffer: [[...listed, ...steps.flatMap(buffersOf), ...run.outputs.map(({ buffer }) => buffer)], Object.keys(run.buffers)],
+    parameter: [
+      formulas.flatMap(parametersOf),
+      ["gpu", ...Object.keys(run.parameters), ...runningParameters(run)],
+    ],
+    buffer: [
+      [...listed, ...steps.flatMap(buffersOf), ...run.outputs.map(({ buffer }) => buffer)],
+      Object.keys(run.buffers),
+    ],
     program: [launches.map(({ program }) => program), Object.keys(run.programs)],
     input: [
       [...buffers.flatMap(({ input }) => input ?? []), ...controls.flatMap(({ inputs = [] }) => inputs)],
@@ -163,7 +194,11 @@ export function parseRunFile(file: SourceFile): RunFile {
   const json = new JsonSource(file);
   const { format, tasks } = (json.value ?? {}) as Partial<Record<string, unknown>>;
   if (typeof format === "number" && format > RUN_FORMAT) {
-    json.refuse(["format"], "newer-format", `${file.path} uses format ${format}; this app reads up to ${RUN_FORMAT}.`);
+    json.refuse(
+      ["format"],
+      "newer-format",
+      `${file.path} uses format ${format}; this app reads up to ${RUN_FORMAT}.`,
+    );
   }
   if (!tasks) json.refuse([], "not-a-plan", `${file.path} is not a run plan: it has no "tasks".`);
   const run = json.validate(runFileSchema, json.value);
@@ -171,13 +206,23 @@ export function parseRunFile(file: SourceFile): RunFile {
     const defined = new Set(known);
     const unknown = used.find((each) => !defined.has(each));
     if (unknown !== undefined)
-      json.refuse([`${kind}s`], "unknown-name", `The plan uses the ${kind} "${unknown}", which is not among its ${kind}s.`);
+      json.refuse(
+        [`${kind}s`],
+        "unknown-name",
+        `The plan uses the ${kind} "${unknown}", which is not among its ${kind}s.`,
+      );
   }
   for (const [index, { reads, writes, steps }] of run.tasks.entries()) {
-    const used = flattenSteps(steps).flatMap((each) => (each.kind === "remember" ? each.next : buffersOf(each)));
+    const used = flattenSteps(steps).flatMap((each) =>
+      each.kind === "remember" ? each.next : buffersOf(each),
+    );
     const unlisted = used.find((buffer) => !reads.includes(buffer) && !writes.includes(buffer));
     if (unlisted !== undefined)
-      json.refuse(["tasks", index], "unlisted-buffer", `This task uses "${unlisted}", but neither reads nor writes it.`);
+      json.refuse(
+        ["tasks", index],
+        "unlisted-buffer",
+        `This task uses "${unlisted}", but neither reads nor writes it.`,
+      );
   }
   return run;
 }

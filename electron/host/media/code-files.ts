@@ -14,8 +14,14 @@ export function codeFilePaths(directory: string, name: string, files: Record<str
 }
 
 /** Returns the paths. */
-export async function writeCodeFiles(directory: string, name: string, files: Record<string, Contents>): Promise<string[]> {
+export async function writeCodeFiles(
+  directory: string,
+  name: string,
+  files: Record<string, Contents>,
+): Promise<string[]> {
   const paths = codeFilePaths(directory, name, files);
-  await Promise.all(Object.values(files).map((contents, index) => writeTextFile(paths[index] as string, contents)));
+  await Promise.all(
+    Object.values(files).map((contents, index) => writeTextFile(paths[index] as string, contents)),
+  );
   return paths;
 }

@@ -54,7 +54,11 @@ export function renderToFile(
  * numbered files. Without `frames`, an animation, or a name with `####` in it, takes the whole time bar.
  * Each file appears whole or not at all. Rejects with a `DiagnosticError`, or with the signal's reason.
  */
-export async function drawToFile(drawing: Drawing, path: string, options: RenderToFileOptions): Promise<{ files: string[] }> {
+export async function drawToFile(
+  drawing: Drawing,
+  path: string,
+  options: RenderToFileOptions,
+): Promise<{ files: string[] }> {
   const format = formatOf(path);
   if (options.bitDepth === 16 && format !== "png") {
     fail("bit-depth", `${FORMATS[format].label} holds 8 bits a channel. For 16, write a PNG.`);

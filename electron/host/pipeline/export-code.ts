@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { basename, resolve } from "node:path";
 import stringify from "json-stringify-pretty-compact";
-import { type SourceRequest } from "#shared/graph/flat/flatten";
+import type { SourceRequest } from "#shared/graph/flat/flatten";
 import { PlanCompiler } from "#shared/plan/compile-plan";
 import { type PlannedGraph, planGraph } from "#shared/plan/plan-graph";
 import { fail } from "#shared/protocol/diagnostic-error";
@@ -42,7 +42,9 @@ function planExport({ library, document, directory }: Project, name: string): Pr
 function scribbleOf(planned: PlannedGraph<unknown>, name: string): string {
   const scribble =
     planned.scribbles.get(name) ??
-    fail("nothing-to-export", "The graph has no result yet.", { hint: "Wire a poem into a Viewer or an Output." });
+    fail("nothing-to-export", "The graph has no result yet.", {
+      hint: "Wire a poem into a Viewer or an Output.",
+    });
   return portableScribble(scribble, resolveInclude);
 }
 
@@ -55,7 +57,11 @@ export async function exportScribble(project: Project, name: string): Promise<st
  * The graph as one scribble, one OpenCL program for any device, and the plan that runs it, with copies
  * of the files that the plan reads. Loads no driver.
  */
-export async function exportCode(project: Project, name: string, options: ExportOptions = {}): Promise<ExportedFiles> {
+export async function exportCode(
+  project: Project,
+  name: string,
+  options: ExportOptions = {},
+): Promise<ExportedFiles> {
   const { document, directory } = project;
   const planned = await planExport(project, name);
   const program = new PlanCompiler(resolveInclude).compile(planned).programs.get(name) as CompiledProgram;
@@ -63,17 +69,23 @@ export async function exportCode(project: Project, name: string, options: Export
 
   const paths = [...new Set(Object.values(planned.sources).map(({ file }) => resolve(directory, file)))];
   const endingOf = (path: string): string => `input-${paths.indexOf(path) + 1}-${basename(path)}`;
-  const described = describeRun(document, planned, ({ file }) => `${name}.${endingOf(resolve(directory, file))}`);
+  const described = describeRun(
+    document,
+    planned,
+    ({ file }) => `${name}.${endingOf(resolve(directory, file))}`,
+  );
   const run = { ...described, source: program.code };
   const files: ExportedFiles = {
     qbl: options.flatten ? flattenScribble(scribble) : scribble,
     cl: openclHeader(name, run, program.kernels) + program.code,
     "run.json": `${stringify(run, { maxLength: 110 })}\n`,
   };
-  for (const path of paths) files[endingOf(path)] = await readFile(path).catch((error) => failToRead(path, error));
+  for (const path of paths)
+    files[endingOf(path)] = await readFile(path).catch((error) => failToRead(path, error));
   if (options.host === "c") {
     files.c = cHost(name, run);
-    for (const [input, source] of Object.entries(planned.sources)) files[rawEnding(run, input)] = await source.load();
+    for (const [input, source] of Object.entries(planned.sources))
+      files[rawEnding(run, input)] = await source.load();
   }
   return files;
 }

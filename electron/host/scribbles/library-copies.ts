@@ -6,6 +6,7 @@ import type { GraphDocument } from "#shared/graph/schema";
 import { Definitions } from "#shared/graph/to-scribble/definitions";
 import { libraryFor } from "#shared/library/library";
 import type { Library, LibraryFile, LibraryItem } from "#shared/library/types";
+import { documentNameOf } from "#shared/scribble/source";
 
 const PREFIX = "library-";
 
@@ -18,7 +19,8 @@ function itemsNeeded(library: Library, types: readonly string[]): LibraryItem[] 
     if (!code) continue;
     definitions.use(code, "number");
     for (const { options } of code.bindings)
-      for (const verb of options.format ? ["load", "store"] : []) definitions.useKey(`verse ${verb}_${options.format}`);
+      for (const verb of options.format ? ["load", "store"] : [])
+        definitions.useKey(`verse ${verb}_${options.format}`);
   }
   return definitions.used.flatMap(({ source }) => source ?? []);
 }
@@ -40,12 +42,15 @@ function copiesFor(base: Library, document: GraphDocument): Required<OwnDefiniti
   const textOf = (file: LibraryFile): string =>
     [...new Set(items.flatMap((source) => (source.file === file ? source.item : [])))]
       .sort((a, b) => a.location.start - b.location.start)
-      .map(({ comment, location }) => `${comment ? `${comment}\n` : ""}${file.text.slice(location.start, location.end)}\n`)
+      .map(
+        ({ comment, location }) =>
+          `${comment ? `${comment}\n` : ""}${file.text.slice(location.start, location.end)}\n`,
+      )
       .join("\n");
   const scribbles: Record<string, string> = {};
   for (const file of new Set(items.map((source) => source.file))) {
     const stem = uniqueKey(
-      PREFIX + parse(file.path).name.replace(/[^\w.-]/g, "_").slice(0, 70),
+      PREFIX + parse(documentNameOf(file.path)).name.slice(0, 70),
       (name) => `${name}.qbl` in { ...document.scribbles, ...scribbles },
     );
     scribbles[`${stem}.qbl`] = textOf(file);
@@ -70,6 +75,7 @@ export function withLibraryCopies(library: Library, document: GraphDocument): Gr
 
 /** Drops the copies that say what this machine's library says, so that the nodes follow the library again. */
 export function withoutLibraryCopies(library: Library, document: GraphDocument): GraphDocument {
+  if (!document.groups && !document.scribbles) return document;
   const groups = Object.fromEntries(
     Object.entries(document.groups ?? {}).filter(([type, group]) => {
       const known = library.definitions.get(type);

@@ -36,14 +36,19 @@ interface PlainVerse {
 const compileText = (text: string): CompileResult =>
   compile({ path: "flattened.qbl", text }, { resolveInclude: () => undefined });
 
-const sourceOf = (text: string, { location }: OutlineItem): string => text.slice(location.start, location.end);
+const sourceOf = (text: string, { location }: OutlineItem): string =>
+  text.slice(location.start, location.end);
 
 /** The variables that a verse takes from its caller, or nothing if it does more than that, such as `break`. */
 function freeNames(plainC: string, verse: string, { names, parameters }: OutlineItem): string[] | undefined {
   const declarations = parameters.map(({ name }) => `int ${name};`).join(" ");
-  const { diagnostics } = compileText(`${plainC}\n${verse}\n__poem ${DISGUISE}(){ ${declarations} @VCALL ${names[0]}(); }`);
+  const { diagnostics } = compileText(
+    `${plainC}\n${verse}\n__poem ${DISGUISE}(){ ${declarations} @VCALL ${names[0]}(); }`,
+  );
   const errors = diagnostics.filter(({ severity }) => severity === "error");
-  const free = errors.map(({ code, message }) => (code === "undeclared-name" ? message.split('"')[1] : undefined));
+  const free = errors.map(({ code, message }) =>
+    code === "undeclared-name" ? message.split('"')[1] : undefined,
+  );
   return free.includes(undefined) ? undefined : [...new Set(free as string[])];
 }
 
@@ -53,7 +58,9 @@ function plainVerses(text: string): Map<string, PlainVerse> {
   const plainC = plain.map((item) => sourceOf(text, item)).join("\n");
   const macros = new Set([...plainC.matchAll(/#\s*define\s+(\w+)/g)].map(([, name]) => name));
   // A caller's variable of the same name would hide these.
-  const variables = plain.flatMap((item) => (/^(?!typedef|#)[^(]*[=;]/.test(sourceOf(text, item)) ? item.names : []));
+  const variables = plain.flatMap((item) =>
+    /^(?!typedef|#)[^(]*[=;]/.test(sourceOf(text, item)) ? item.names : [],
+  );
   const verses = items.flatMap((item): [string, PlainVerse][] => {
     if (item.kind !== "verse" || item.calls.length > 0) return [];
     const source = sourceOf(text, item);
@@ -65,12 +72,17 @@ function plainVerses(text: string): Map<string, PlainVerse> {
       !item.mentions.some((word) => word === "return" || word === "goto" || variables.includes(word)) &&
       item.parameters.every(
         ({ baseType, arrayLength, defaultText }) =>
-          baseType && !baseType.startsWith("quibble_pixels") && arrayLength === undefined && !defaultText?.includes("="),
+          baseType &&
+          !baseType.startsWith("quibble_pixels") &&
+          arrayLength === undefined &&
+          !defaultText?.includes("="),
       );
     const free = isPlain ? freeNames(plainC, source, item) : undefined;
     const functions = tokens
       .slice(3)
-      .filter(({ kind, text: word }, at) => kind === "name" && tokens[at + 4]?.text === "(" && !classify(word))
+      .filter(
+        ({ kind, text: word }, at) => kind === "name" && tokens[at + 4]?.text === "(" && !classify(word),
+      )
       .flatMap(({ text: word }) => (macros.has(word) ? [] : `${word}()`));
     if (!free) return [];
     const documented = item.comment ? `${item.comment}\n${source}` : source;
@@ -105,7 +117,10 @@ function asPoems({ code, kernels }: CompiledProgram, poems: ReadonlySet<string |
     .reduce(
       (text, { name }) =>
         text
-          .replace(new RegExp(`^#pragma push_macro\\("${name}"\\)\n#undef ${name}\n(.*)\n#pragma pop_macro.*`, "m"), "$1")
+          .replace(
+            new RegExp(`^#pragma push_macro\\("${name}"\\)\n#undef ${name}\n(.*)\n#pragma pop_macro.*`, "m"),
+            "$1",
+          )
           .replace(
             new RegExp(`^__kernel (.*)void (${name}\\([^{]*\\{)(\\s*int _idx = get_global_id\\(0\\);)?`, "m"),
             "$1__poem $2",
@@ -163,10 +178,14 @@ export function flattenScribble(written: string): string {
     const found = tokens.flatMap(({ text: word, start }, at) => {
       if (word !== DISGUISE) return [];
       const close = closingIndex(tokens, at + 1);
-      const [index, ...settled] = splitAt(tokens.slice(at + 2, close), ({ text }) => text === ",").map(textOf);
+      const [index, ...settled] = splitAt(tokens.slice(at + 2, close), ({ text }) => text === ",").map(
+        textOf,
+      );
       return { call: kept[Number(index)] as WrittenCall, settled, start, end: (tokens[close] as Token).end };
     });
-    const misread = new Set(found.flatMap(({ call, settled }) => (readsAlike(call, verseOf(call), settled) ? [] : call)));
+    const misread = new Set(
+      found.flatMap(({ call, settled }) => (readsAlike(call, verseOf(call), settled) ? [] : call)),
+    );
     if (misread.size > 0) {
       kept = kept.filter((call) => !misread.has(call));
       continue;
@@ -174,13 +193,21 @@ export function flattenScribble(written: string): string {
 
     const changes = found.map(({ call, settled, start, end }): Change => {
       const count = call.positionals.length;
-      const keywords = call.keywords.map(({ name }, index) => [name, settled[count + index] as string] as const);
-      return { start, end, text: printCall(call, settled.slice(0, count), keywords, indentAt(expanded, start).length) };
+      const keywords = call.keywords.map(
+        ({ name }, index) => [name, settled[count + index] as string] as const,
+      );
+      return {
+        start,
+        end,
+        text: printCall(call, settled.slice(0, count), keywords, indentAt(expanded, start).length),
+      };
     });
     const [firstPoem] = itemsOf(expanded).filter(({ kind }) => kind === "poem");
     const end = firstPoem?.location.start ?? 0;
     const start = firstPoem?.comment ? expanded.lastIndexOf(firstPoem.comment, end) : end;
     const definitions = [...new Set(found.map(({ call }) => `${verseOf(call).text}\n\n`))].join("");
-    return withoutTroublingComments(applyChanges(expanded, [{ start, end: start, text: definitions }, ...changes]));
+    return withoutTroublingComments(
+      applyChanges(expanded, [{ start, end: start, text: definitions }, ...changes]),
+    );
   }
 }

@@ -58,9 +58,13 @@ function hasNoEffects({ positionals, keywords }: WrittenCall): boolean {
 }
 
 /** A parameter's type, if a variable outside the call can have it too. */
-function typeOf(text: string, { name, baseType, arrayLength, location }: OutlineParameter): string | undefined {
+function typeOf(
+  text: string,
+  { name, baseType, arrayLength, location }: OutlineParameter,
+): string | undefined {
   const declaration = text.slice(location.start, location.end);
-  const isOrdinary = baseType && arrayLength === undefined && !/^(quibble_pixels|image|sampler)/.test(baseType);
+  const isOrdinary =
+    baseType && arrayLength === undefined && !/^(quibble_pixels|image|sampler)/.test(baseType);
   return isOrdinary && declaration.endsWith(name) ? declaration.slice(0, -name.length) : undefined;
 }
 
@@ -74,13 +78,17 @@ function rewriteCall(
   const indent = indentAt(text, call.start);
   const parameters = callee?.parameters.filter(({ defaultText }) => defaultText === undefined) ?? [];
   const mayDeclare =
-    /^[{;}]$/.test(call.before?.text ?? "") && parameters.length === call.positionals.length && hasNoEffects(call);
+    /^[{;}]$/.test(call.before?.text ?? "") &&
+    parameters.length === call.positionals.length &&
+    hasNoEffects(call);
   let declarations = "";
   const positionals = call.positionals.map((tokens, index) => {
     const [written, parameter] = [textOf(tokens), parameters[index]];
     const type = mayDeclare && parameter && !isPlainArgument(written) ? typeOf(text, parameter) : undefined;
     // Such a name may mean the parameter itself.
-    const namesEarlier = parameters.slice(0, index).some(({ name }) => tokens.some((token) => token.text === name));
+    const namesEarlier = parameters
+      .slice(0, index)
+      .some(({ name }) => tokens.some((token) => token.text === name));
     if (!type || namesEarlier || tokens[0]?.text === "{") return written;
     const name = freshName(`${call.name}_${parameter?.name}`);
     declarations += `${type}${name} = ${written};\n${indent}`;

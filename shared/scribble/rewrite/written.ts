@@ -35,7 +35,10 @@ export function textOf(tokens: readonly Token[]): string {
 }
 
 /** Cuts at each token outside brackets that `separates`. Empty parts are left out. */
-export function splitAt(tokens: readonly Token[], separates: (token: Token, index: number) => boolean): Token[][] {
+export function splitAt(
+  tokens: readonly Token[],
+  separates: (token: Token, index: number) => boolean,
+): Token[][] {
   const parts: Token[][] = [[]];
   let depth = 0;
   for (const [index, token] of tokens.entries()) {
