@@ -187,7 +187,7 @@ class PlanWriter {
       `#define OUTPUT ${quoted(`${this.name}.png`)}`,
       `#define IS_SIMULATION ${Number(isSimulation(run))}`,
       "",
-      ...[...parameters].map(([name, word]) => `static double ${word} = ${cNumber(initial(name))};`),
+      ...[...parameters].map(([name, word]) => `double ${word} = ${cNumber(initial(name))};`),
       "",
       "static const Setting settings[] = {",
       ...indented(settable.map((name) => `{"${this.value(name).slice(2)}", &${this.value(name)}},`)),
