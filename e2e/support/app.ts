@@ -120,7 +120,8 @@ export class App {
 
   /** Waits for a native dialog and answers it with a path or a button's label; `null` cancels a file dialog. */
   async answerDialog(answer: string | null): Promise<DialogOptions> {
-    const count = () => this.electron.evaluate(() => waitingDialogs.length);
+    // Now and then the inspector loses an answer from a busy main process, so it is asked again.
+    const count = () => this.electron.evaluate(() => waitingDialogs.length).catch(() => 0);
     await expect.poll(count, { message: "a native dialog opens", timeout: 45_000 }).toBeGreaterThan(0);
     return this.electron.evaluate((_, answer) => {
       const { options, resolve } = waitingDialogs.shift()!;
