@@ -1,8 +1,9 @@
-import { mixColors } from "./colour-references";
+import { COLOUR_REFERENCES, mixColors } from "./colour-references";
 import {
   arcPoints,
   clamp,
   dot,
+  eachChannel,
   fract,
   fromPolygon,
   fromSegment,
@@ -177,6 +178,13 @@ export const GEOMETRY_REFERENCES = {
   }),
   fill: ({ shape, color, background, grow }, size) =>
     over(color.with(3, color[3] * coverage(shape - grow, size)), background),
+  glow({ shape, color, background, reach, strength }, size) {
+    const light = eachChannel(
+      color,
+      (part) => part / (1 + Math.max(0, shape) / reach) ** 2 + 0.7 * coverage(shape, size),
+    );
+    return COLOUR_REFERENCES.add_light({ color: background, light, strength });
+  },
   sphere: ({ place, centre, radius }) => length(minus(place, centre)) - radius,
   box: ({ place, centre, size, corners }) => fromRoundedBox(minus(place, centre), size, corners),
   torus({ place, centre, radius, thickness }) {
