@@ -51,6 +51,10 @@ export interface Job {
   toViewer?: boolean;
   /** Runs every task, cached or not, for timing. */
   fresh?: boolean;
+  /** Runs the tasks that launch for this node, cached or not. */
+  freshNode?: string;
+  /** Launches as the plan says, whatever has been tuned for the device. */
+  untuned?: boolean;
 }
 
 export interface OutputData {
@@ -68,11 +72,21 @@ export interface ViewerMessage {
   outputs: OutputData[];
 }
 
+/** How a poem's items are dealt out: how many to each work item, and how many work items to a group. */
+export interface Tuning {
+  lanes: number;
+  local: number[];
+}
+
 /** One kernel's figures for a run, summed over its slices and passes. */
 export interface KernelProfile {
   node?: string;
   kernel: string;
   program: string;
+  /** The same for as long as the program's source and options are. */
+  programKey: string;
+  /** It ran with what Tune found for this device. */
+  tuning?: Tuning;
   /** Device time, from OpenCL profiling events. */
   ms: number;
   /** It did not run this time; the figures are from when it last did. */

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import type { Launch, Task } from "#shared/plan/types";
 import type { RunReport } from "#shared/protocol/engine";
 import type { JobMessage } from "#shared/protocol/engine-messages";
-import { flattenSteps } from "#shared/protocol/plan-steps";
+import { launchesIn } from "#shared/protocol/plan-steps";
 import type { Site } from "../failure";
 import type { TaskRecord } from "./buffer-table";
 import type { DeviceSession } from "./device-session";
@@ -70,8 +70,7 @@ export class JobRun {
     const { job, session, control } = this;
     const ticker = setInterval(() => this.tick(), PROGRESS_INTERVAL_MS);
     try {
-      const steps = flattenSteps(job.plan.tasks.flatMap((task) => task.steps));
-      const launches = steps.filter((step) => step.kind === "launch");
+      const launches = launchesIn(job.plan.tasks.flatMap((task) => task.steps));
       for (const { progress } of launches) if (progress !== undefined) this.parameters[progress] = 1;
       session.queue.resetClock();
       this.buffers.prepare(this.shapes);
@@ -151,7 +150,7 @@ export class JobRun {
       contents: (name) =>
         shape.writes.has(name) ? buffers.inputKey(name) : session.buffers.get(name).version,
     });
-    const held = this.heldRecord(shape, signature);
+    const held = this.heldRecord(task, shape, signature);
     if (held) {
       Object.assign(parameters, held.parameters);
       for (const name of shape.writes) buffers.ready.add(name);
@@ -179,11 +178,13 @@ export class JobRun {
     return record;
   }
 
-  private heldRecord({ writes }: TaskShape, signature: string): TaskRecord | undefined {
+  private heldRecord({ steps }: Task, { writes }: TaskShape, signature: string): TaskRecord | undefined {
     const origins = [...writes].map((name) => this.session.buffers.find(name)?.origin);
     const [record] = origins;
     if (typeof record !== "object" || record.signature !== signature) return undefined;
-    if (this.job.fresh && record.job !== this.id) return undefined;
+    const { fresh, freshNode } = this.job;
+    const isWantedFresh = fresh || (freshNode !== undefined && launchesIn(steps).some(({ node }) => node === freshNode));
+    if (isWantedFresh && record.job !== this.id) return undefined;
     return origins.every((origin) => origin === record) ? record : undefined;
   }
 }

@@ -119,6 +119,7 @@ export class Launcher {
       node: launch.node,
       kernel: launch.kernel,
       program: launch.program,
+      programKey: programs.key(launch.program, new Set()),
       ms: 0,
       cached: false,
       launchCount: 0,

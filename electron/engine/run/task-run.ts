@@ -91,9 +91,10 @@ export class TaskRun {
         await this.repeat(step, part);
       } else if (step.kind === "measure") {
         const { storage, byteLength } = this.slot(step.buffer, site);
-        const bytes = session.memory.read(storage, Math.min(4, byteLength));
+        const end = 4 * ((step.word ?? 0) + 1);
+        const bytes = session.memory.read(storage, Math.min(end, byteLength));
         await session.queue.drain();
-        parameters[step.parameter] = bytes.length === 4 ? new DataView(bytes.buffer).getInt32(0, true) : 0;
+        parameters[step.parameter] = bytes.length === end ? new DataView(bytes.buffer).getInt32(end - 4, true) : 0;
       } else if (step.kind === "recall") {
         session.feedback.recall(
           step.buffer,

@@ -4,6 +4,7 @@ import { flattenSteps } from "#shared/protocol/plan-steps";
 import { buildTimeoutFailure, crashFailure } from "./crash-report";
 import { type AttemptEnd, JobAttempt } from "./job-attempt";
 import { type StartedEngine, Starter } from "./starter";
+import { TuningStore, tuneJob } from "./tunings";
 import type { EngineOptions, RunOptions, SupervisedEngine } from "./types";
 
 const BUILD_TIMEOUT_MS = 120_000;
@@ -29,6 +30,7 @@ interface Entry {
 
 class Supervisor implements SupervisedEngine {
   private readonly starter: Starter;
+  private readonly tunings: TuningStore;
   private starting?: Promise<StartedEngine>;
   private started?: StartedEngine;
   private waiting: Entry[] = [];
@@ -41,6 +43,7 @@ class Supervisor implements SupervisedEngine {
 
   constructor(private readonly options: EngineOptions) {
     this.starter = new Starter(options);
+    this.tunings = new TuningStore(options.cacheDirectory);
   }
 
   async listDevices(): Promise<DeviceList> {
@@ -195,13 +198,17 @@ class Supervisor implements SupervisedEngine {
       };
     }
     const { buildTimeoutMs = BUILD_TIMEOUT_MS } = this.options;
-    const attempt = new JobAttempt(started.connection, entry.job, {
+    const { job, tunings } = tuneJob(entry.job, started.list, this.tunings);
+    const attempt = new JobAttempt(started.connection, job, {
       ...entry.options,
       careful,
       buildTimeoutMs,
     });
     entry.attempt = attempt;
     const end = await attempt.ended;
+    if (end.kind === "outcome" && end.outcome.status === "done") {
+      for (const kernel of end.outcome.report.profile) kernel.tuning = tunings.get(kernel.program);
+    }
     return { end, activity: attempt.activity };
   }
 
