@@ -22,7 +22,16 @@ export function chromeTrace(events: readonly TimelineEvent[]): string {
       { ph: "M", pid, tid, name: "thread_name", args: { name: `${kind}: ${name}` } },
       ...spans.map(({ startMs, endMs }) => {
         const [start, end] = [nanoseconds(startMs), nanoseconds(endMs)];
-        return { ph: "X", pid, tid, cat: kind, name, ts: start / 1000, dur: (end - start) / 1000, args: { node } };
+        return {
+          ph: "X",
+          pid,
+          tid,
+          cat: kind,
+          name,
+          ts: start / 1000,
+          dur: (end - start) / 1000,
+          args: { node },
+        };
       }),
     ];
   });

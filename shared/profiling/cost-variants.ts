@@ -1,4 +1,11 @@
-import { type FlatGraph, type FlatNode, isPerItem, type Port, portKey, portOf } from "../graph/flat/flat-graph";
+import {
+  type FlatGraph,
+  type FlatNode,
+  isPerItem,
+  type Port,
+  portKey,
+  portOf,
+} from "../graph/flat/flat-graph";
 import { Schedule } from "../graph/to-scribble/schedule";
 import type { NodeCost, Timing } from "../protocol/analysis";
 import {
@@ -58,16 +65,24 @@ function tie(graph: FlatGraph, verse: FlatNode, value: Port, other: Port): Port 
   const as = value.socket.type;
   if (as === other.socket.type && !isWholeNumber(value))
     return portOf(graph.add("qb_tie", { ...where, as, wires: { value, other } }));
-  const bits = portOf(graph.add("qb_first_bits", { ...where, as: other.socket.type, wires: { value: other } }));
+  const bits = portOf(
+    graph.add("qb_first_bits", { ...where, as: other.socket.type, wires: { value: other } }),
+  );
   return portOf(
-    graph.add(isWholeNumber(value) ? "qb_tie_whole" : "qb_wait_for", { ...where, as, wires: { value, bits } }),
+    graph.add(isWholeNumber(value) ? "qb_tie_whole" : "qb_wait_for", {
+      ...where,
+      as,
+      wires: { value, bits },
+    }),
   );
 }
 
 /** The copy waits for the verse and its readers wait for the copy, so the two can neither merge nor overlap. */
 function double(graph: FlatGraph, verse: FlatNode, varying: ReadonlySet<string>): void {
   const reads = graph.nodes.flatMap(({ wires }) =>
-    [...wires].filter(([, port]) => port.node === verse && isPerItem(port)).map(([key, port]) => ({ wires, key, port })),
+    [...wires]
+      .filter(([, port]) => port.node === verse && isPerItem(port))
+      .map(([key, port]) => ({ wires, key, port })),
   );
   const first = reads[0]?.port;
   if (!first) return;
@@ -75,9 +90,7 @@ function double(graph: FlatGraph, verse: FlatNode, varying: ReadonlySet<string>)
   const copy = graph.copy(verse, { valueId: `${verse.valueId}+again` });
   const isVarying = (port: Port): boolean =>
     // What an earlier doubling gave stands for the output that it was tied to.
-    port.node.given === GIVEN
-      ? isVarying(port.node.wires.get("value") as Port)
-      : varying.has(portKey(port));
+    port.node.given === GIVEN ? isVarying(port.node.wires.get("value") as Port) : varying.has(portKey(port));
   for (const [key, port] of itemWires(verse))
     if (isVarying(port) === isVarying(first)) copy.wires.set(key, tie(graph, verse, port, first));
   const tied = new Map<string, Port>();

@@ -18,7 +18,9 @@ const between = ({ min, max }: Range): string =>
 function howOften(count: number, total: number): string {
   if (count >= total) return "every time";
   const percent = Math.min(99, Math.round((100 * count) / total));
-  return percent > 0 ? `${percent}% of the time` : `${count.toLocaleString("en")} of ${total.toLocaleString("en")} times`;
+  return percent > 0
+    ? `${percent}% of the time`
+    : `${count.toLocaleString("en")} of ${total.toLocaleString("en")} times`;
 }
 
 const isSteady = (range: Range | undefined): boolean =>
@@ -28,8 +30,12 @@ const isSteady = (range: Range | undefined): boolean =>
 export function findUnwired({ graph, results }: Finished, { nodes }: GraphDocument): Finding[] {
   const ofType = (wanted: string): string[] => Object.keys(nodes).filter((id) => nodes[id]?.type === wanted);
   const viewers = ofType("@viewer");
-  const hasResult = (name: string): boolean => results.some((each) => each.name === name && each.sink.wires.size > 0);
-  const idle = [...(hasResult(VIEW_OUTPUT) ? [] : viewers), ...ofType("@output").filter((id) => !hasResult(id))];
+  const hasResult = (name: string): boolean =>
+    results.some((each) => each.name === name && each.sink.wires.size > 0);
+  const idle = [
+    ...(hasResult(VIEW_OUTPUT) ? [] : viewers),
+    ...ofType("@output").filter((id) => !hasResult(id)),
+  ];
   if (results.length === 0 && idle.length === 0) {
     const advice = "Add a Viewer from the palette, and wire a colour into it.";
     return [{ code: "unwired", tag: "", message: "The graph has no Viewer, so nothing is shown.", advice }];
@@ -39,7 +45,9 @@ export function findUnwired({ graph, results }: Finished, { nodes }: GraphDocume
     const [source] = Object.values(nodes[id]?.wires ?? {});
     if (!source || nodes[id]?.bypassed) {
       const message = source ? `${label} is bypassed.` : `Nothing is wired into ${label}.`;
-      const advice = source ? "Turn its bypass off." : `Drag a wire from your last node's output to ${label}.`;
+      const advice = source
+        ? "Turn its bypass off."
+        : `Drag a wire from your last node's output to ${label}.`;
       return { code: "unwired", node: id, tag: source ? "Bypassed" : "Nothing wired in", message, advice };
     }
     return {
@@ -47,7 +55,8 @@ export function findUnwired({ graph, results }: Finished, { nodes }: GraphDocume
       node: source.node,
       tag: "Gives nothing",
       message: `${visibleNode(graph, nodes, source.node).label} has nothing to pass on to ${label}.`,
-      advice: "Wire a picture into it. If it is bypassed, turn that off; if it is a group, wire its output inside.",
+      advice:
+        "Wire a picture into it. If it is bypassed, turn that off; if it is a group, wire its output inside.",
     };
   });
 }
@@ -92,7 +101,9 @@ class Diagnosis {
       const [range, second] = this.reading(node.wires.get(key))?.ranges ?? [];
       return range && !second ? [`“${label}” was ${between(range)}`] : [];
     });
-    return phrases.length > 0 && this.name(node).node === node.origin ? ` Its ${phrases.join(", and ")}.` : "";
+    return phrases.length > 0 && this.name(node).node === node.origin
+      ? ` Its ${phrases.join(", and ")}.`
+      : "";
   }
 
   divergent(): FlatNode[] {
@@ -114,7 +125,8 @@ class Diagnosis {
         node,
         tag: "Flies off",
         message: `The points of ${label} grow at every step and fly off towards infinity.`,
-        advice: "On average the moves inside must bring points closer together. Lower a scale or an amount until they do.",
+        advice:
+          "On average the moves inside must bring points closer together. Lower a scale or an amount until they do.",
       };
     });
   }
@@ -126,7 +138,10 @@ class Diagnosis {
       .filter((node) => ![node, ...framesAround(node)].some((each) => games.includes(each)))
       .flatMap((node) => this.outputsOf(node).filter(({ bornCount }) => bornCount > 0));
     // A frame or a load passes on what was made inside it or before it.
-    const made = born.filter(({ port: { node } }) => isAuthored(node) && node.definition.kind === "verse" && node.inputs.every(({ whole }) => !whole));
+    const made = born.filter(
+      ({ port: { node } }) =>
+        isAuthored(node) && node.definition.kind === "verse" && node.inputs.every(({ whole }) => !whole),
+    );
     const [first] = made.length > 0 ? made : games.length > 0 ? [] : born;
     if (!first) return [];
     const { node, label } = this.name(first.port.node);
@@ -170,12 +185,15 @@ class Diagnosis {
       if (!isAuthored(frame) || (kind !== "poem" && kind !== "stanza")) return [];
       const inside = this.nodes.filter((each) => each.parent === frame);
       const seen = [...inside.flatMap((each) => this.outputsOf(each))];
-      const isIdle = seen.length > 0 && seen.every(({ ranges, nanCount, infiniteCount }) => !ranges[0] && nanCount + infiniteCount === 0);
+      const isIdle =
+        seen.length > 0 &&
+        seen.every(({ ranges, nanCount, infiniteCount }) => !ranges[0] && nanCount + infiniteCount === 0);
       const takes = frame.inputs.filter(({ inner }) => inner);
       const { node, label } = this.name(frame);
       if (isIdle && (kind === "poem" || poemOf(frame) === frame.parent)) {
         const message = kind === "poem" ? `${label} has no items to run over.` : `${label} takes no steps.`;
-        const advice = kind === "poem" ? "Its list is empty, or its count is 0." : "Raise its count of steps.";
+        const advice =
+          kind === "poem" ? "Its list is empty, or its count is 0." : "Raise its count of steps.";
         return [{ code: "never-runs", node, tag: "Never runs", message, advice }];
       }
       if (!takes[0] || takes.some(({ key }) => frame.wires.has(key))) return [];
@@ -198,7 +216,8 @@ class Diagnosis {
       if (isAuthored(node) && node.definition.effect) continue;
       for (const port of node.wires.values()) {
         const reading = this.reading(port);
-        if (isPerItem(port) ? reading && !port.socket.inner && holds(reading, port) : port.socket.whole) reached.add(port.node);
+        if (isPerItem(port) ? reading && !port.socket.inner && holds(reading, port) : port.socket.whole)
+          reached.add(port.node);
       }
     }
     return this.nodes.filter((node) => reached.has(node) && isAuthored(node));
@@ -211,10 +230,12 @@ class Diagnosis {
     if (!shown || !reading) return [];
     const isClear = ({ ranges }: Reading): boolean => (ranges[3]?.max ?? 1) < 0.5 / 255;
     if (isClear(reading)) {
-      const chain = this.traceBack(shown, isClear).filter((each) =>
-        this.outputsOf(each).some(isClear) || each.outputs.some(({ whole }) => whole),
+      const chain = this.traceBack(shown, isClear).filter(
+        (each) => this.outputsOf(each).some(isClear) || each.outputs.some(({ whole }) => whole),
       );
-      const { node, label } = this.name(chain.find((each) => itemWires(each).length > 0) ?? chain[0] ?? shown.node);
+      const { node, label } = this.name(
+        chain.find((each) => itemWires(each).length > 0) ?? chain[0] ?? shown.node,
+      );
       return [
         {
           code: "transparent",
@@ -250,7 +271,9 @@ class Diagnosis {
       return [{ code: "uniform", node, tag: "Same everywhere", ...finding }];
     }
     if (!isBlack && !isWhite) return [];
-    const { node, label } = this.name(isAuthored(shown.node) ? shown.node : (this.traceBack(shown, () => true).at(-1) ?? shown.node));
+    const { node, label } = this.name(
+      isAuthored(shown.node) ? shown.node : (this.traceBack(shown, () => true).at(-1) ?? shown.node),
+    );
     const all = {
       min: Math.min(...colors.map((range) => range?.min ?? 0)),
       max: Math.max(...colors.map((range) => range?.max ?? 0)),
@@ -268,10 +291,18 @@ class Diagnosis {
 }
 
 /** The likeliest cause first. A flat picture is traced only when nothing else accounts for it. */
-export function diagnose(flat: Finished, document: GraphDocument, readings: ReadonlyMap<string, Reading>): Finding[] {
+export function diagnose(
+  flat: Finished,
+  document: GraphDocument,
+  readings: ReadonlyMap<string, Reading>,
+): Finding[] {
   const diagnosis = new Diagnosis(flat, document, readings);
   const numeric = [...diagnosis.divergence(), ...diagnosis.badNumbers()];
-  const causes = [...numeric, ...(numeric.length > 0 ? [] : diagnosis.missedView()), ...diagnosis.idleFrames()];
+  const causes = [
+    ...numeric,
+    ...(numeric.length > 0 ? [] : diagnosis.missedView()),
+    ...diagnosis.idleFrames(),
+  ];
   const findings = causes.length > 0 ? causes : diagnosis.flatPicture();
   return [...new Map(findings.map((each) => [`${each.code} ${each.node}`, each])).values()];
 }

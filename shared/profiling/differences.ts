@@ -28,12 +28,18 @@ function valueError(reference: OutputData, other: OutputData | undefined): numbe
 }
 
 /** Even one step shows clearly, and large ones go from amber to red. */
-const markOf = (step: number): number[] => (step === 0 ? [0, 0, 0, 255] : [255, Math.max(0, 200 - 4 * step), 40, 255]);
+const markOf = (step: number): number[] =>
+  step === 0 ? [0, 0, 0, 255] : [255, Math.max(0, 200 - 4 * step), 40, 255];
 
 export function differenceOf(reference: readonly OutputData[], other: readonly OutputData[]): Difference {
   const errors = reference
     .filter(({ name }) => name !== VIEW_OUTPUT)
-    .map((output) => valueError(output, other.find(({ name }) => name === output.name)));
+    .map((output) =>
+      valueError(
+        output,
+        other.find(({ name }) => name === output.name),
+      ),
+    );
   const difference: Difference = { pixelCount: 0, largestStep: 0, largestValueError: Math.max(0, ...errors) };
   const [expected, actual] = [pictureIn(reference), pictureIn(other)];
   if (!expected || !actual) return difference;

@@ -18,7 +18,8 @@ export const placeOfNode = ({ parent, slot }: FlatNode): Place => ({ parent, slo
 /** It stands for a node that someone placed, as opposed to a load, a store or a conversion. */
 export const isAuthored = ({ valueId }: FlatNode): boolean => !valueId.includes("+");
 
-export const isWholeNumber = ({ socket }: Port): boolean => socket.type === "integer" || socket.type === "toggle";
+export const isWholeNumber = ({ socket }: Port): boolean =>
+  socket.type === "integer" || socket.type === "toggle";
 
 /** The wires that bring a node one value for each item, from outside it. */
 export function itemWires(node: FlatNode): [key: string, port: Port][] {

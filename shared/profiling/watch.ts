@@ -18,7 +18,15 @@ import type { Parameters } from "../plan/expression";
 import type { Launch, RunPlan } from "../plan/types";
 import type { OutputData } from "../protocol/engine";
 import { mapLaunches } from "../protocol/plan-steps";
-import { type Finished, isWholeNumber, itemWires, openTally, placeOfNode, runningPoems, tallyResult } from "./instruments";
+import {
+  type Finished,
+  isWholeNumber,
+  itemWires,
+  openTally,
+  placeOfNode,
+  runningPoems,
+  tallyResult,
+} from "./instruments";
 
 /** As in core/instruments.qbl. */
 const RANGES = 10;
@@ -96,9 +104,13 @@ export function watchEverything(flat: Finished): { results: Result[]; watched: W
   const watched: Watched[] = [];
   for (const [poem, nodes] of runningPoems(flat)) {
     const read = nodes.flatMap(({ wires }) => [...wires.values()]).filter(isPerItem);
-    const orbits = nodes.filter(isChaosGame).flatMap((node) =>
-      node.outputs.filter(({ key, inner }) => inner && key === "position").map((socket) => ({ node, socket })),
-    );
+    const orbits = nodes
+      .filter(isChaosGame)
+      .flatMap((node) =>
+        node.outputs
+          .filter(({ key, inner }) => inner && key === "position")
+          .map((socket) => ({ node, socket })),
+      );
     const ports = [...new Map([...read, ...orbits].map((port) => [portKey(port), port])).values()];
     if (ports.length === 0) continue;
     const tally = openTally(graph, poem, ports.length * RECORD_WORDS);
@@ -123,11 +135,17 @@ export function watchEverything(flat: Finished): { results: Result[]; watched: W
   return { results, watched };
 }
 
-const BIN_INPUTS = ["skip", ...Array.from({ length: MAX_PARTS }, (_, part) => [`low_${part}`, `high_${part}`]).flat()];
+const BIN_INPUTS = [
+  "skip",
+  ...Array.from({ length: MAX_PARTS }, (_, part) => [`low_${part}`, `high_${part}`]).flat(),
+];
 const binParameter = (input: string): string => `profiler.${input}`;
 
 /** Watches the probed output, and bins its values once `binParameters` say how. */
-export function watchProbed({ graph, extents, probed: port }: Finished): { results: Result[]; watched: Watched[] } {
+export function watchProbed({ graph, extents, probed: port }: Finished): {
+  results: Result[];
+  watched: Watched[];
+} {
   if (!port) return { results: [], watched: [] };
   const owner = port.node;
   const ownPoem = isPerItem(port) ? poemOf(owner) : undefined;
@@ -146,7 +164,9 @@ export function watchProbed({ graph, extents, probed: port }: Finished): { resul
 export function binParameters({ count, ranges }: Reading): { parameters: Parameters; sampled: boolean } {
   const skip = 2 ** Math.min(30, Math.max(0, Math.ceil(Math.log2(count / MAX_BINNED)))) - 1;
   const values = [skip, ...ranges.flatMap((range) => [range?.min ?? 0, range?.max ?? 0])];
-  const parameters = Object.fromEntries(BIN_INPUTS.map((input, index) => [binParameter(input), values[index] ?? 0]));
+  const parameters = Object.fromEntries(
+    BIN_INPUTS.map((input, index) => [binParameter(input), values[index] ?? 0]),
+  );
   return { parameters, sampled: skip > 0 };
 }
 
@@ -154,10 +174,13 @@ export function binParameters({ count, ranges }: Reading): { parameters: Paramet
 export function forTallies(plan: RunPlan): RunPlan {
   const outputs = plan.outputs.filter(({ name }) => name.startsWith(TALLY));
   const clearsTally = ({ kernel, arguments: [first] }: Launch): boolean =>
-    kernel === "clear_buffer" && outputs.some(({ buffer }) => first?.kind === "buffer" && first.buffer === buffer);
+    kernel === "clear_buffer" &&
+    outputs.some(({ buffer }) => first?.kind === "buffer" && first.buffer === buffer);
   const tasks = plan.tasks.map((task) => {
     const clears: Launch[] = [];
-    const rest = mapLaunches(task.steps, (launch) => (clearsTally(launch) && clears.push(launch) ? [] : [launch]));
+    const rest = mapLaunches(task.steps, (launch) =>
+      clearsTally(launch) && clears.push(launch) ? [] : [launch],
+    );
     return { ...task, steps: [...clears, ...rest] };
   });
   return { ...plan, tasks, outputs };

@@ -183,7 +183,8 @@ export class JobRun {
     const [record] = origins;
     if (typeof record !== "object" || record.signature !== signature) return undefined;
     const { fresh, freshNode } = this.job;
-    const isWantedFresh = fresh || (freshNode !== undefined && launchesIn(steps).some(({ node }) => node === freshNode));
+    const isWantedFresh =
+      fresh || (freshNode !== undefined && launchesIn(steps).some(({ node }) => node === freshNode));
     if (isWantedFresh && record.job !== this.id) return undefined;
     return origins.every((origin) => origin === record) ? record : undefined;
   }

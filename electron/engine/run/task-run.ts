@@ -94,7 +94,8 @@ export class TaskRun {
         const end = 4 * ((step.word ?? 0) + 1);
         const bytes = session.memory.read(storage, Math.min(end, byteLength));
         await session.queue.drain();
-        parameters[step.parameter] = bytes.length === end ? new DataView(bytes.buffer).getInt32(end - 4, true) : 0;
+        parameters[step.parameter] =
+          bytes.length === end ? new DataView(bytes.buffer).getInt32(end - 4, true) : 0;
       } else if (step.kind === "recall") {
         session.feedback.recall(
           step.buffer,

@@ -32,7 +32,11 @@ export interface Analyst {
   dispose(): Promise<void>;
 }
 
-async function analyse(request: AnalysisRequest, bench: Workbench, tunings: TuningStore): Promise<AnalysisResult> {
+async function analyse(
+  request: AnalysisRequest,
+  bench: Workbench,
+  tunings: TuningStore,
+): Promise<AnalysisResult> {
   switch (request.kind) {
     case "measure": {
       const variant = withPlan(await bench.variant(), (plan) => ({ ...plan, outputs: [] }));
@@ -57,7 +61,11 @@ async function analyse(request: AnalysisRequest, bench: Workbench, tunings: Tuni
   }
 }
 
-export function createAnalyst({ startEngine, onProgress, cacheDirectory = userCacheDirectory() }: AnalystOptions): Analyst {
+export function createAnalyst({
+  startEngine,
+  onProgress,
+  cacheDirectory = userCacheDirectory(),
+}: AnalystOptions): Analyst {
   const tunings = new TuningStore(cacheDirectory);
   const pending = new Map<AbortController, number>();
   let engine: Engine | undefined;
@@ -71,14 +79,23 @@ export function createAnalyst({ startEngine, onProgress, cacheDirectory = userCa
     await idle?.dispose();
   }
 
-  async function perform(request: AnalysisRequest, project: Project, signal: AbortSignal): Promise<AnalysisResult> {
+  async function perform(
+    request: AnalysisRequest,
+    project: Project,
+    signal: AbortSignal,
+  ): Promise<AnalysisResult> {
     signal.throwIfAborted();
     engine ??= startEngine();
     const own = engine;
     const list = await own.listDevices();
     const device = list.devices.find(({ id }) => id === request.deviceId) ?? chooseDevice(list);
-    const report = (fraction: number, activity: string): void => onProgress({ id: request.id, fraction, activity });
-    return analyse(request, new Workbench({ engine: own, device, project, view: request, signal, report }), tunings);
+    const report = (fraction: number, activity: string): void =>
+      onProgress({ id: request.id, fraction, activity });
+    return analyse(
+      request,
+      new Workbench({ engine: own, device, project, view: request, signal, report }),
+      tunings,
+    );
   }
 
   function cancel(id?: number): void {
@@ -86,7 +103,7 @@ export function createAnalyst({ startEngine, onProgress, cacheDirectory = userCa
   }
 
   return {
-    async run(request, project) {
+    async run(request, project): Promise<AnalysisResult | undefined> {
       const abort = new AbortController();
       pending.set(abort, request.id);
       clearTimeout(idleTimer);
@@ -103,7 +120,7 @@ export function createAnalyst({ startEngine, onProgress, cacheDirectory = userCa
       }
     },
     cancel,
-    dispose() {
+    dispose(): Promise<void> {
       cancel();
       return release();
     },

@@ -18,7 +18,14 @@ __kernel void copy(__global uint4 *to, __global const uint4 *from){ to[get_globa
 function copyPlan(byteLength: number): RunPlan {
   const task = (kernel: string, written: string, ...reads: string[]): RunPlan["tasks"][number] => {
     const buffers = [written, ...reads].map((buffer) => ({ kind: "buffer", buffer }) as const);
-    const launch = { node: kernel, program: "copy", kernel, arguments: buffers, global: [byteLength / 16], local: [256] };
+    const launch = {
+      node: kernel,
+      program: "copy",
+      kernel,
+      arguments: buffers,
+      global: [byteLength / 16],
+      local: [256],
+    };
     return { reads, writes: [written], steps: [{ kind: "launch", ...launch }] };
   };
   return {
@@ -34,11 +41,19 @@ export async function measureBandwidth(bench: Workbench): Promise<number> {
   const { engine, device, signal } = bench.parts;
   const room = Math.min(device.maxBufferBytes, device.globalMemoryBytes / 8);
   const byteLength = Math.min(BYTE_LENGTHS[device.type], 2 ** Math.floor(Math.log2(room)));
-  const job = { tag: 0, plan: copyPlan(byteLength), parameters: {}, inputs: {}, deviceId: device.id, freshNode: "copy" };
+  const job = {
+    tag: 0,
+    plan: copyPlan(byteLength),
+    parameters: {},
+    inputs: {},
+    deviceId: device.id,
+    freshNode: "copy",
+  };
   const copy = async (): Promise<number> => {
     const outcome = await engine.run(job, { signal });
     signal.throwIfAborted();
-    if (outcome.status !== "done") fail("no-bandwidth", `The memory speed of ${device.name} could not be measured.`);
+    if (outcome.status !== "done")
+      fail("no-bandwidth", `The memory speed of ${device.name} could not be measured.`);
     return outcome.report.profile.at(-1)?.ms ?? 0;
   };
   const [times = []] = await bench.race([copy], 300);

@@ -32,7 +32,9 @@ export async function compareDevices(parts: WorkbenchParts, patienceMs = PATIENC
     parts.report(index / ordered.length, `Running on ${device.name}`);
     const timeout = AbortSignal.timeout(patienceMs);
     try {
-      const runs = await runsOn(new Workbench({ ...parts, device, signal: AbortSignal.any([parts.signal, timeout]) }));
+      const runs = await runsOn(
+        new Workbench({ ...parts, device, signal: AbortSignal.any([parts.signal, timeout]) }),
+      );
       const [run] = runs as [GraphRun];
       const medianMs = (node?: string): number => median(runs.map((each) => msOf(each, node)));
       const nodes = new Set(run.report.profile.map(({ node }) => node));

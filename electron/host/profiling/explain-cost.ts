@@ -1,4 +1,9 @@
-import { applyCostVariant, type CostVariant, costShares, costVariants } from "#shared/profiling/cost-variants";
+import {
+  applyCostVariant,
+  type CostVariant,
+  costShares,
+  costVariants,
+} from "#shared/profiling/cost-variants";
 import { undisturbed } from "#shared/profiling/statistics";
 import type { CostEstimate } from "#shared/protocol/analysis";
 import { msOf, upTo, type Workbench } from "./workbench";

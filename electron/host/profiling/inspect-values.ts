@@ -39,7 +39,10 @@ async function* watchedFrames(
   const epoch = randomUUID();
   const first = hasFeedback(await bench.variant({ probe })) ? 0 : view.frame;
   for (let frame = first; frame <= view.frame; frame++) {
-    report((frame - first) / (view.frame - first + 1), frame === first ? "Watching the values" : `Watching frame ${frame}`);
+    report(
+      (frame - first) / (view.frame - first + 1),
+      frame === first ? "Watching the values" : `Watching frame ${frame}`,
+    );
     let found: Pick<WatchedFrame, "flat" | "watched"> | undefined;
     const variant = await bench.variant({
       frame,
@@ -66,7 +69,9 @@ export async function findCauses(bench: Workbench): Promise<Finding[]> {
   let findings: Finding[] = [];
   for await (const { frame, flat, watched, run } of watchedFrames(bench, watchEverything)) {
     const outputs = watched.length > 0 ? await run() : [];
-    const readings = new Map(watched.map((each): [string, Reading] => [portKey(each.port), readingOf(each, outputs)]));
+    const readings = new Map(
+      watched.map((each): [string, Reading] => [portKey(each.port), readingOf(each, outputs)]),
+    );
     findings = [...findUnwired(flat, project.document), ...diagnose(flat, project.document, readings)];
     // In later frames the state itself is spoilt, which hides where that began.
     const spoilt = findings.filter(({ code }) => code === "not-a-number");
@@ -79,13 +84,18 @@ export async function findCauses(bench: Workbench): Promise<Finding[]> {
 /** The range and histogram of all that passes through an output, at every step of the stanzas around it. */
 export async function summariseProbe(bench: Workbench, probe: SocketRef): Promise<ProbeSummary> {
   let last: (WatchedFrame & { outputs: OutputData[] }) | undefined;
-  for await (const frame of watchedFrames(bench, watchProbed, probe)) last = { ...frame, outputs: await frame.run() };
+  for await (const frame of watchedFrames(bench, watchProbed, probe))
+    last = { ...frame, outputs: await frame.run() };
   const watched = last?.watched[0];
   if (!last || !watched) return fail("nothing-to-probe", "Nothing comes out of this socket yet.");
   const reading = readingOf(watched, last.outputs);
   const { parameters, sampled } = binParameters(reading);
   const binned = await last.run(parameters);
   const { count, nanCount, infiniteCount, ranges } = reading;
-  const parts = partNames(watched.port).map((name, part) => ({ name, range: ranges[part], bins: binsOf(watched, binned, part) }));
+  const parts = partNames(watched.port).map((name, part) => ({
+    name,
+    range: ranges[part],
+    bins: binsOf(watched, binned, part),
+  }));
   return { count, nanCount, infiniteCount, parts, sampled };
 }

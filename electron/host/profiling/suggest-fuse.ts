@@ -37,16 +37,22 @@ export async function suggestFuse(
     const fused = fusePoems(target, poems);
     if (!fused.ok) continue;
     try {
-      const variants = [await bench.variant({ display }), await bench.variant({ display, document: fused.document })];
+      const variants = [
+        await bench.variant({ display }),
+        await bench.variant({ display, document: fused.document }),
+      ];
       const runs: GraphRun[] = [];
       for (const variant of variants) runs.push(await bench.run(variant));
       const [before, after] = runs as [GraphRun, GraphRun];
       if (after.report.profile.length >= before.report.profile.length) continue;
       if (fingerprintOf(before) !== fingerprintOf(after)) continue;
-      const contenders = variants.map((variant) => async () => msOf(await bench.run(variant, { fresh: true })));
+      const contenders = variants.map(
+        (variant) => async () => msOf(await bench.run(variant, { fresh: true })),
+      );
       const times = await bench.race(contenders, BUDGET_MS, [from + index * step, from + (index + 1) * step]);
       const [beforeMs = 0, afterMs = 0] = times.map((each) => undisturbed(each).ms);
-      if (afterMs < beforeMs) suggestions.push({ poems, beforeMs, afterMs, savedBytes: bytesOf(before) - bytesOf(after) });
+      if (afterMs < beforeMs)
+        suggestions.push({ poems, beforeMs, afterMs, savedBytes: bytesOf(before) - bytesOf(after) });
     } catch (error) {
       // Two poems that cannot run as one are simply not suggested.
       if (!(error instanceof DiagnosticError)) throw error;

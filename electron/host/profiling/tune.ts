@@ -24,12 +24,16 @@ function ownLaunches({ planned, compiled }: Variant, poem: string): Launch[] {
   );
 }
 
-const sourceOf = ({ compiled }: Variant, { program }: Launch): string => compiled.plan.programs[program]?.source ?? "";
+const sourceOf = ({ compiled }: Variant, { program }: Launch): string =>
+  compiled.plan.programs[program]?.source ?? "";
 
 /** Reads back all that the plan's last task writes. */
 function readingWrites(plan: RunPlan): RunPlan {
   const writes = plan.tasks.at(-1)?.writes ?? [];
-  return { ...plan, outputs: writes.map((buffer) => ({ name: buffer, buffer, format: "integer", shape: [] })) };
+  return {
+    ...plan,
+    outputs: writes.map((buffer) => ({ name: buffer, buffer, format: "integer", shape: [] })),
+  };
 }
 
 class Search {
@@ -92,16 +96,23 @@ async function searchSizes(bench: Workbench, search: Search, expected: string): 
   const changed = new Set<string>();
   const firstUnchanged = async (trials: readonly TuningTrial[]): Promise<TuningTrial | undefined> => {
     for (const trial of trials) {
-      if (equal(trial.tuning, standard) || (await search.fingerprint(trial.tuning)) === expected) return trial;
+      if (equal(trial.tuning, standard) || (await search.fingerprint(trial.tuning)) === expected)
+        return trial;
       changed.add(JSON.stringify(trial.tuning));
     }
     return undefined;
   };
 
-  const byLanes = await search.time(lanesToTry(device).map((lanes) => ({ ...standard, lanes })), [0, 0.4]);
+  const byLanes = await search.time(
+    lanesToTry(device).map((lanes) => ({ ...standard, lanes })),
+    [0, 0.4],
+  );
   const { lanes } = (await firstUnchanged(byLanes))?.tuning ?? standard;
   const groups = workGroupsToTry(device, standard.local.length);
-  const byGroups = await search.time(groups.map((local) => ({ lanes, local })), [0.4, 0.65]);
+  const byGroups = await search.time(
+    groups.map((local) => ({ lanes, local })),
+    [0.4, 0.65],
+  );
   report(0.65, "Checking that the result is unchanged");
   const finalist = (await firstUnchanged(byGroups))?.tuning ?? standard;
   const rematch = equal(finalist, standard) ? [] : await search.time([standard, finalist], [0.65, 0.8]);
@@ -126,9 +137,15 @@ export async function tune(bench: Workbench, poem: string, store: TuningStore): 
   const expected = await search?.fingerprint(search.standard);
   let outcome: Pick<TuneResult, "trials" | "obstacle">;
   if (!launch || !search) {
-    outcome = { trials: [], obstacle: "Its items work together, as in a sum or a sort, so its work groups are fixed." };
+    outcome = {
+      trials: [],
+      obstacle: "Its items work together, as in a sum or a sort, so its work groups are fixed.",
+    };
   } else if (expected !== (await search.fingerprint(search.standard))) {
-    outcome = { trials: [], obstacle: "Its result differs from run to run, so no other size could be shown to be safe." };
+    outcome = {
+      trials: [],
+      obstacle: "Its result differs from run to run, so no other size could be shown to be safe.",
+    };
   } else {
     outcome = { trials: await searchSizes(bench, search, expected) };
     const best = outcome.trials.find(({ verdict }) => verdict === "best");
@@ -139,5 +156,6 @@ export async function tune(bench: Workbench, poem: string, store: TuningStore): 
 
 export async function untune(bench: Workbench, poem: string, store: TuningStore): Promise<void> {
   const variant = await bench.variant();
-  for (const launch of ownLaunches(variant, poem)) await store.keep(bench.parts.device, sourceOf(variant, launch), undefined);
+  for (const launch of ownLaunches(variant, poem))
+    await store.keep(bench.parts.device, sourceOf(variant, launch), undefined);
 }

@@ -8,10 +8,10 @@ import { fail } from "#shared/protocol/diagnostic-error";
 import type { DeviceInfo, Job } from "#shared/protocol/engine";
 import { flattenSteps, launchesIn } from "#shared/protocol/plan-steps";
 import type { Engine } from "../engine/types";
-import { resolveInclude } from "../scribbles/includes";
 import { type GraphRun, runGraph } from "../pipeline/run-graph";
 import { sourceOpener } from "../pipeline/sources";
 import type { Project, SourceData } from "../pipeline/types";
+import { resolveInclude } from "../scribbles/includes";
 
 /** A graph that is ready to run. */
 export interface Variant {
@@ -19,7 +19,9 @@ export interface Variant {
   compiled: Parameters<typeof runGraph>[2];
 }
 
-export type VariantOptions = Partial<Pick<PlanOptions<SourceData>, "instrument" | "probe" | "display" | "frame">> & {
+export type VariantOptions = Partial<
+  Pick<PlanOptions<SourceData>, "instrument" | "probe" | "display" | "frame">
+> & {
   document?: Project["document"];
 };
 
@@ -52,8 +54,11 @@ export const fingerprintOf = ({ outputs }: GraphRun): string =>
 /** Without the tasks after a node's last, and with nothing read back. */
 export function upTo(variant: Variant, node: string): Variant {
   return withPlan(variant, (plan) => {
-    const last = plan.tasks.findLastIndex(({ steps }) => launchesIn(steps).some((launch) => launch.node === node));
-    if (last < 0) fail("idle-poem", "This poem does not run: no Viewer or Output needs its result.", { node });
+    const last = plan.tasks.findLastIndex(({ steps }) =>
+      launchesIn(steps).some((launch) => launch.node === node),
+    );
+    if (last < 0)
+      fail("idle-poem", "This poem does not run: no Viewer or Output needs its result.", { node });
     return { ...plan, tasks: plan.tasks.slice(0, last + 1), outputs: [] };
   });
 }
@@ -84,7 +89,9 @@ export class Workbench {
   async run({ planned, compiled }: Variant, job: Partial<Job> = {}): Promise<GraphRun> {
     const { engine, device, signal } = this.parts;
     const whole = { tag: 0, deviceId: device.id, state: { epoch: this.epoch, frame: 0 }, ...job };
-    const run = await runGraph(engine, planned, compiled, whole, { signal }).finally(() => signal.throwIfAborted());
+    const run = await runGraph(engine, planned, compiled, whole, { signal }).finally(() =>
+      signal.throwIfAborted(),
+    );
     if (!run) throw new DOMException("The analysis was stopped.", "AbortError");
     return run;
   }
@@ -97,7 +104,9 @@ export class Workbench {
     const isMeasurable = async (): Promise<boolean> =>
       msOf(await this.run(variant, { freshNode: poem }), poem) >= MEASURABLE_MS;
     // The first run also pays for fresh memory.
-    return width <= view.size.width || ((await isMeasurable()) && (await isMeasurable())) ? view.size : { width, height };
+    return width <= view.size.width || ((await isMeasurable()) && (await isMeasurable()))
+      ? view.size
+      : { width, height };
   }
 
   /**
@@ -110,9 +119,13 @@ export class Workbench {
     [from, to]: readonly [number, number] = [0, 1],
   ): Promise<Result[][]> {
     const [leastRounds, mostRounds] = [4, 40];
-    const report = (fraction: number, activity: string): void => this.parts.report(from + fraction * (to - from), activity);
+    const report = (fraction: number, activity: string): void =>
+      this.parts.report(from + fraction * (to - from), activity);
     for (const [index, contender] of contenders.entries()) {
-      report(index / contenders.length / 2, contenders.length > 1 ? `Building variant ${index + 1} of ${contenders.length}` : "Building");
+      report(
+        index / contenders.length / 2,
+        contenders.length > 1 ? `Building variant ${index + 1} of ${contenders.length}` : "Building",
+      );
       await contender();
     }
     const results = contenders.map((): Result[] => []);
