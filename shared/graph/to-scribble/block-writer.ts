@@ -74,8 +74,11 @@ export class BlockWriter {
       const value = this.calls.input(frame, socket);
       const [masked] = variable && tags.mask ? definitions.find("verse hand_back_if") : [];
       const verse = masked && definitions.use(masked, socket.type as ValueType, frame.origin);
+      // A point copied whole from lane to lane is one 64-bit move, which halves the width of the loop's vectors.
+      const isLanePoint = socket.type === "point" && binding?.lanes && frame.wires.has(socket.key);
+      const copy = isLanePoint ? `(qb_point){${value}.x, ${value}.y}` : value;
       body.write(
-        verse ? `@VCALL ${verse}(${tags.mask}[_lane], ${value}, &${target});` : `${target} = ${value};`,
+        verse ? `@VCALL ${verse}(${tags.mask}[_lane], ${value}, &${target});` : `${target} = ${copy};`,
       );
     }
   }
