@@ -1,7 +1,7 @@
-import { ReactFlow, ReactFlowProvider, useViewportStore, ViewportPortal } from "@xyflow/react";
+import { ReactFlow, ReactFlowProvider, useViewportStore } from "@xyflow/react";
 import clsx from "clsx";
 import { type KeyboardEvent, type ReactNode, type SyntheticEvent, useMemo, useRef } from "react";
-import type { Rectangle } from "#shared/graph/edits/layout";
+
 import { runCommand, useCommands } from "../commands/registry";
 import { useCanvas } from "./canvas-state";
 import { CANVAS_COMMANDS } from "./commands";
@@ -44,31 +44,33 @@ const FLOW_OPTIONS = {
   attributionPosition: "top-right",
 } as const;
 
-/** The dots move with the nodes as one layer; React Flow's own background is painted again for each frame of a pan. */
-function Dots({ area: { x, y, width, height } }: { area: Rectangle }): ReactNode {
-  return (
-    <ViewportPortal>
-      <div className="canvas-dots" style={{ left: x, top: y, width, height }} />
-    </ViewportPortal>
-  );
+const DOT_SPACING = 24;
+
+/** A layer that a pan only shifts; React Flow's own background is painted again for each frame. */
+function Dots(): ReactNode {
+  const { x, y, zoom } = useView();
+  const gap = Math.round(DOT_SPACING * zoom * (zoom < 0.6 ? 3 : 1));
+  const transform = `translate(${Math.round(x) % gap}px, ${Math.round(y) % gap}px)`;
+  return <div className="canvas-dots" style={{ inset: -gap, backgroundSize: `${gap}px ${gap}px`, transform }} />;
 }
 
 function Flow(): ReactNode {
   const scene = useScene();
-  const area = useDetailedArea(scene);
+  const panning = useViewportStore((state) => state.paneDragging);
+  const area = useDetailedArea(scene, panning);
   const drag = useCanvas((state) => area && state.drag);
   const elements = useMemo(() => (area ? flowElements(scene, area, drag) : NO_ELEMENTS), [scene, area, drag]);
   const distance = useView(({ zoom }) => (zoom < 0.32 ? "far farther" : zoom < 0.44 ? "far" : undefined));
-  const panning = useViewportStore((state) => state.paneDragging);
+  
   return (
     <>
-      <ReactFlow
-        {...FLOW_OPTIONS}
+      {area && <Dots />}
+<ReactFlow {...FLOW_OPTIONS}
         {...elements}
         className={clsx(panning && "panning", distance)}
         aria-label="Graph"
       >
-        {area ? <Dots area={area} /> : <Overview scene={scene} />}
+        {!area && <Overview scene={scene} />}
         <DragMarks />
       </ReactFlow>
       <Minimap scene={scene} />
