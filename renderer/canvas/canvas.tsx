@@ -51,7 +51,9 @@ function Dots(): ReactNode {
   const { x, y, zoom } = useView();
   const gap = Math.round(DOT_SPACING * zoom * (zoom < 0.6 ? 3 : 1));
   const transform = `translate(${Math.round(x) % gap}px, ${Math.round(y) % gap}px)`;
-  return <div className="canvas-dots" style={{ inset: -gap, backgroundSize: `${gap}px ${gap}px`, transform }} />;
+  return (
+    <div className="canvas-dots" style={{ inset: -gap, backgroundSize: `${gap}px ${gap}px`, transform }} />
+  );
 }
 
 function Flow(): ReactNode {
@@ -61,11 +63,12 @@ function Flow(): ReactNode {
   const drag = useCanvas((state) => area && state.drag);
   const elements = useMemo(() => (area ? flowElements(scene, area, drag) : NO_ELEMENTS), [scene, area, drag]);
   const distance = useView(({ zoom }) => (zoom < 0.32 ? "far farther" : zoom < 0.44 ? "far" : undefined));
-  
+
   return (
     <>
       {area && <Dots />}
-<ReactFlow {...FLOW_OPTIONS}
+      <ReactFlow
+        {...FLOW_OPTIONS}
         {...elements}
         className={clsx(panning && "panning", distance)}
         aria-label="Graph"
