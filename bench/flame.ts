@@ -35,7 +35,9 @@ const WAYS = {
   scalar_branches: "(one lane at a time)",
   regrouped_branches: "(lanes regrouped)",
 };
-const scribbles = { "ways.qbl": readFileSync(new URL("fixtures/branch-choices.qbl", import.meta.url), "utf8") };
+const scribbles = {
+  "ways.qbl": readFileSync(new URL("fixtures/branch-choices.qbl", import.meta.url), "utf8"),
+};
 
 const engine = await startTestEngine();
 const hasPeer = !spawnSync("flam3-render", ["-h"]).error;
@@ -43,7 +45,12 @@ const job = { ...SIZE, quality: QUALITY, threadCount: availableParallelism() };
 
 function renderOurs(way: string, supersample: number, color?: number[]): ReturnType<typeof render> {
   const gather = { smoothing: supersample - 1, ...(color && { color }) };
-  const nodes = sketchFlame({ branches: BRANCHES, orbits: Math.ceil(POINT_COUNT / STEPS), steps: STEPS, gather });
+  const nodes = sketchFlame({
+    branches: BRANCHES,
+    orbits: Math.ceil(POINT_COUNT / STEPS),
+    steps: STEPS,
+    gather,
+  });
   if (nodes.branches) nodes.branches[0] = way;
   return render(engine, sketch(nodes, { ...SIZE, scribbles }), { fresh: true });
 }

@@ -27,7 +27,10 @@ export function renderWithFlam3(
   branches: readonly PeerBranch[],
   { width, height, quality, supersample, threadCount }: Flam3Job,
 ): { pixels: Uint8Array; ms: number } {
-  const colors = Array.from({ length: 256 }, (_, index) => `<color index="${index}" rgb="255 255 ${index}"/>`);
+  const colors = Array.from(
+    { length: 256 },
+    (_, index) => `<color index="${index}" rgb="255 255 ${index}"/>`,
+  );
   const genome = `<flame size="${width} ${height}" center="0 0" scale="${width / 4}" quality="${quality}"
     supersample="${supersample}" filter="0.5" filter_shape="box" estimator_radius="0" passes="1" temporal_samples="1"
     brightness="4" gamma="2.2" background="0 0 0">${[...branches.map(xform), ...colors].join("\n")}</flame>`;

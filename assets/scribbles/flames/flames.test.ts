@@ -69,7 +69,12 @@ const TRIANGLE = [
 describe("branches", () => {
   const weights = [1, 0, 2.5, -3, 0.5, 4];
   const flame = (gather) =>
-    sketchFlame({ branches: fixedBranches(weights), orbits: 1009, steps: 200, gather: { smoothing: 0, ...gather } });
+    sketchFlame({
+      branches: fixedBranches(weights),
+      orbits: 1009,
+      steps: 200,
+      gather: { smoothing: 0, ...gather },
+    });
 
   test("are taken as often as their weights say, and every point is counted once", async () => {
     const { hits, tally } = await run(flame());
@@ -105,20 +110,27 @@ describe("branches", () => {
 test("each channel adds up by itself, however often its sum runs over", async () => {
   const light = [1, 0.004, 0.6];
   const gather = { smoothing: 0, color: [...light.map(toSrgb), 1] };
-  const { cells } = await run(sketchFlame({ branches: fixedBranches([1]), orbits: 4001, steps: 500, gather }));
+  const { cells } = await run(
+    sketchFlame({ branches: fixedBranches([1]), orbits: 4001, steps: 500, gather }),
+  );
   expect(cells[ROW][3]).toBe(4001 * 500);
   expect(largestError(cells[ROW].slice(0, 3), light)).toBeLessThan(1e-4);
 });
 
 test("a full cell stops counting, and the count of all points goes on past 32 bits", async () => {
-  const nodes = { once: ["@poem", "", { domain: 5 }], full: ["nearly_full", "once"], ...output("words", "full.words") };
+  const nodes = {
+    once: ["@poem", "", { domain: 5 }],
+    full: ["nearly_full", "once"],
+    ...output("words", "full.words"),
+  };
   const { values } = await render(device, sketch(nodes, { scribbles: { "inspect.qbl": SCRIBBLE } }));
   const words = values.words.map((word) => word >>> 0);
   expect([words[2], words[8], words[9]]).toEqual([4_000_000_000, 100 - 16, 1]);
 });
 
 test("the sums are the same in many lanes, in one, and under Oclgrind, which finds no race", async () => {
-  const flame = () => sketchFlame({ branches: TRIANGLE, orbits: 300, steps: 12, gather: { color: [1, 0, 1, 1] } });
+  const flame = () =>
+    sketchFlame({ branches: TRIANGLE, orbits: 300, steps: 12, gather: { color: [1, 0, 1, 1] } });
   const size = { width: 6, height: 6 };
   const { cells } = await run(flame(), size);
   expect(cells.filter((cell) => cell[3] > 0).length).toBeGreaterThan(50);
@@ -129,16 +141,23 @@ test("the sums are the same in many lanes, in one, and under Oclgrind, which fin
   expect(checker.oclgrindReport()).toBe("");
 });
 
-test.each(["NaN", "infinity", "a huge number"])("an orbit that reaches %s comes back, unseen until it settles", async (name) => {
-  const nodes = sketchFlame({ branches: [...TRIANGLE, { ...TRIANGLE[0], weight: 0.06 }], orbits: 500, steps: 1000 });
-  nodes.lose = ["lose", "branches:s3", { how: ["NaN", "infinity", "a huge number"].indexOf(name) }];
-  nodes.branches[2]["s3.moved"] = "<lose.point";
-  const { hits, tally } = await run(nodes);
-  // A point is drawn if neither this step nor the 24 before it lost the orbit.
-  expect(sum(hits) / tally).toBeCloseTo((1 - 0.06 / 6.06) ** 25, 1);
-  const sound = await run(sketchFlame({ branches: TRIANGLE, orbits: 5000, steps: 1000 }));
-  expect(sum(hits.filter((_, cell) => sound.hits[cell] === 0))).toBeLessThan(5);
-});
+test.each(["NaN", "infinity", "a huge number"])(
+  "an orbit that reaches %s comes back, unseen until it settles",
+  async (name) => {
+    const nodes = sketchFlame({
+      branches: [...TRIANGLE, { ...TRIANGLE[0], weight: 0.06 }],
+      orbits: 500,
+      steps: 1000,
+    });
+    nodes.lose = ["lose", "branches:s3", { how: ["NaN", "infinity", "a huge number"].indexOf(name) }];
+    nodes.branches[2]["s3.moved"] = "<lose.point";
+    const { hits, tally } = await run(nodes);
+    // A point is drawn if neither this step nor the 24 before it lost the orbit.
+    expect(sum(hits) / tally).toBeCloseTo((1 - 0.06 / 6.06) ** 25, 1);
+    const sound = await run(sketchFlame({ branches: TRIANGLE, orbits: 5000, steps: 1000 }));
+    expect(sum(hits.filter((_, cell) => sound.hits[cell] === 0))).toBeLessThan(5);
+  },
+);
 
 describe("Develop flame", () => {
   /** Fills the square from -1 to 1 evenly: four times as dense as the whole view would be. */
@@ -152,18 +171,28 @@ describe("Develop flame", () => {
     [8, 3, 2000],
     [64, 1, 2000],
     [64, 2, 6000],
-  ])("gives the same tone at %d pixels across, smoothing %d and %d orbits", async (side, smoothing, orbits) => {
-    const nodes = sketchFlame({ branches: SQUARE, orbits, steps: 500, gather: { smoothing, color: [1, 1, 1, 1] } });
-    const { picture } = await run(nodes, { width: side, height: side });
-    const isInside = (at) => at >= side / 4 && at < (3 * side) / 4;
-    const [inside, outside] = [true, false].map((wanted) =>
-      [...picture.bytes].filter(
-        (_, byte) => byte % 4 === 0 && (isInside((byte / 4) % side) && isInside(Math.floor(byte / 4 / side))) === wanted,
-      ),
-    );
-    expect(Math.abs(mean(inside) - expected)).toBeLessThan(1);
-    expect(mean(outside)).toBeLessThan(0.2);
-  });
+  ])(
+    "gives the same tone at %d pixels across, smoothing %d and %d orbits",
+    async (side, smoothing, orbits) => {
+      const nodes = sketchFlame({
+        branches: SQUARE,
+        orbits,
+        steps: 500,
+        gather: { smoothing, color: [1, 1, 1, 1] },
+      });
+      const { picture } = await run(nodes, { width: side, height: side });
+      const isInside = (at) => at >= side / 4 && at < (3 * side) / 4;
+      const [inside, outside] = [true, false].map((wanted) =>
+        [...picture.bytes].filter(
+          (_, byte) =>
+            byte % 4 === 0 &&
+            (isInside((byte / 4) % side) && isInside(Math.floor(byte / 4 / side))) === wanted,
+        ),
+      );
+      expect(Math.abs(mean(inside) - expected)).toBeLessThan(1);
+      expect(mean(outside)).toBeLessThan(0.2);
+    },
+  );
 
   test("leaves a transparent background transparent where no point landed", async () => {
     const nodes = sketchFlame({ branches: SQUARE, orbits: 200, steps: 500, gather: { color: [1, 1, 1, 1] } });

@@ -64,11 +64,18 @@ const resultOf = (name) => results[KINDS.indexOf(name)];
 test.each(KINDS.filter((name) => name !== "Blur" && name !== "Gaussian"))("%s is the paper's", (name) => {
   const choices = resultOf(name).map((actual, item) => {
     const [x, y] = points.at(item);
-    const expected = PAPER[name]({ x, y, r: Math.hypot(x, y), theta: Math.atan2(x, y), phi: Math.atan2(y, x) });
+    const expected = PAPER[name]({
+      x,
+      y,
+      r: Math.hypot(x, y),
+      theta: Math.atan2(x, y),
+      phi: Math.atan2(y, x),
+    });
     const options = Array.isArray(expected[0]) ? expected : [expected];
     const errors = options.map((option) => largestError(actual, option) / (1 + length(option) ** 2));
     // Cross has a pole on each diagonal.
-    if (options.flat().every(Number.isFinite)) expect(Math.min(...errors), `at ${x}, ${y}`).toBeLessThan(2e-5);
+    if (options.flat().every(Number.isFinite))
+      expect(Math.min(...errors), `at ${x}, ${y}`).toBeLessThan(2e-5);
     return { index: errors.indexOf(Math.min(...errors)), count: options.length };
   });
   const [{ count }] = choices;
@@ -79,12 +86,15 @@ test.each(KINDS.filter((name) => name !== "Blur" && name !== "Gaussian"))("%s is
 test.each([
   ["Blur", 1 / 2, 1 / 3],
   ["Gaussian", 7 / 15, 1 / 3],
-])("%s spreads evenly about the origin, with the paper's mean and mean square radius", (name, first, second) => {
-  const spread = resultOf(name);
-  for (const axis of [0, 1]) expect(abs(mean(spread.map((point) => point[axis])))).toBeLessThan(0.03);
-  expect(abs(mean(spread.map(length)) - first)).toBeLessThan(0.025);
-  expect(abs(mean(spread.map((point) => length(point) ** 2)) - second)).toBeLessThan(0.03);
-});
+])(
+  "%s spreads evenly about the origin, with the paper's mean and mean square radius",
+  (name, first, second) => {
+    const spread = resultOf(name);
+    for (const axis of [0, 1]) expect(abs(mean(spread.map((point) => point[axis])))).toBeLessThan(0.03);
+    expect(abs(mean(spread.map(length)) - first)).toBeLessThan(0.025);
+    expect(abs(mean(spread.map((point) => length(point) ** 2)) - second)).toBeLessThan(0.03);
+  },
+);
 
 test("Affine resizes, leans, turns and moves in that order, and variations add up by their amounts", async () => {
   const point = "<points.value";
@@ -92,7 +102,11 @@ test("Affine resizes, leans, turns and moves in that order, and variations add u
     engine,
     {
       points: points.node,
-      affine: ["affine", "poem", { point, size: 0.7, stretch: -1.5, lean: 0.4, turn: 50, offset: [0.25, -1] }],
+      affine: [
+        "affine",
+        "poem",
+        { point, size: 0.7, stretch: -1.5, lean: 0.4, turn: 50, offset: [0.25, -1] },
+      ],
       first: ["variation", "poem", { point, kind: 0, amount: 0.25 }],
       second: ["variation", "poem", { point, kind: 1, amount: -2, others: "<first.result" }],
     },
