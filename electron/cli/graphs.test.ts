@@ -113,3 +113,41 @@ test("export needs no driver, and its scribble compiles on its own", async () =>
   expect([exported.status, readdirSync(join(folder, "code"))]).toEqual([0, ["a.cl", "a.qbl", "a.run.json"]]);
   expect((await quibble(folder, "compile code/a.qbl")).stdout).toMatch(/__kernel void paint/i);
 });
+
+test("an exported plan runs elsewhere, with its controls, size and frames", async () => {
+  const folder = folderWith(PAINT);
+  await quibble(folder, "export a.qgraph -o code");
+  rmSync(join(folder, "a.qgraph"));
+  const { stdout } = await quibble(
+    folder,
+    "run code/a.run.json --set red=1 --size 5x3 --frames 1 -o a.png --json",
+  );
+  expect(JSON.parse(stdout).values).toEqual({ "Twice red": 2 });
+  expect(readPng(folder, "a.png")).toMatchObject({ width: 5, height: 3 });
+  expect(firstPixel(folder, "a.png")).toEqual([255, 255, 0, 255]);
+});
+
+test("a plan brings its photo along, and takes another of another size", async () => {
+  const folder = folderWith(PHOTO);
+  await writePng(join(folder, "absent.png"), {
+    format: "srgb8",
+    shape: [1, 1],
+    bytes: Uint8Array.of(1, 2, 3, 255),
+  });
+  await quibble(folder, "export a.qgraph -o code");
+  const bytes = Uint8Array.of(9, 8, 7, 255, 6, 5, 4, 255);
+  await writePng(join(folder, "absent.png"), { format: "srgb8", shape: [2, 1], bytes });
+  await quibble(folder, "run code/a.run.json -o own.png");
+  await quibble(folder, "run code/a.run.json --set photo=absent.png -o other.png");
+  expect([...readPng(folder, "own.png").data, ...readPng(folder, "other.png").data]).toEqual([
+    1,
+    2,
+    3,
+    255,
+    ...bytes,
+  ]);
+  expect(await quibble(folder, "run code/a.run.json --size 9x9")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("a size of its own"),
+  });
+});

@@ -6,7 +6,7 @@ import { libraryFor } from "#shared/library/library";
 import type { Library } from "#shared/library/types";
 import { compile } from "#shared/scribble/compile";
 import { outline } from "#shared/scribble/outline";
-import type { CompileOptions, Diagnostic, OutlineItem, SourceFile } from "#shared/scribble/types";
+import type { CompileOptions, Diagnostic, Location, OutlineItem, SourceFile } from "#shared/scribble/types";
 
 const STANDARD_FILES = import.meta.glob<string>("../../assets/scribbles/QB/**/*.qbl", {
   query: "?raw",
@@ -68,16 +68,17 @@ function trialScribble(library: Library, file: SourceFile): Scribble {
   return new Scribble("qb_trial.qbl", definitions.used, [poem.map((text) => ({ text }))]);
 }
 
-/** A stanza around a verse lends it names: any of the user's own stanzas, and those with `_` of ours. */
-function mayBeLent(library: Library, name: string): boolean {
-  return [...library.items.values()]
-    .flat()
-    .some(
-      ({ item, file }) =>
-        item.kind === "stanza" &&
-        (name.startsWith("_") || file.origin !== "built-in") &&
-        item.mentions.includes(name),
+/** Whether a stanza around could lend a name that is needed there: one of the user's any name, one of ours those with `_`. */
+function mayBeLent(library: Library, name: string, { file: path, start }: Location): boolean {
+  return [...library.items.values()].flat().some(({ item: { kind, mentions, location }, file }) => {
+    const isItself = file.path === path && location.start <= start && start < location.end;
+    return (
+      kind === "stanza" &&
+      !isItself &&
+      (name.startsWith("_") || file.origin !== "built-in") &&
+      mentions.includes(name)
     );
+  });
 }
 
 function checkInLibrary(file: SourceFile, around: Surroundings): Diagnostic[] {
@@ -97,9 +98,11 @@ function checkInLibrary(file: SourceFile, around: Surroundings): Diagnostic[] {
         location: location && trial.original(location),
       }));
       const location = places.find(isHere)?.location;
-      const name = location ? file.text.slice(location.start, location.end) : "";
-      const owner = outline(file).items.find(({ location: { end } }) => location && location.start < end);
-      if (diagnostic.code === "undeclared-name" && owner?.kind === "verse" && mayBeLent(library, name))
+      if (
+        diagnostic.code === "undeclared-name" &&
+        location &&
+        mayBeLent(library, diagnostic.message.split('"')[1] ?? "", location)
+      )
         return [];
       return location || diagnostic.severity === "error" ? { ...diagnostic, location, notes: undefined } : [];
     },

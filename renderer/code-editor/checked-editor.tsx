@@ -12,30 +12,35 @@ const CHECK_AFTER_MS = 200;
 /** Text with a fault waits longer, so that the picture and the sockets stay while a line is being typed. */
 const COMMIT_FAULTY_AFTER_MS = 2500;
 
-function ProblemLines({
-  problems,
-  onPick,
-}: {
-  problems: Diagnostic[];
+interface StatusProps {
+  problems: readonly Diagnostic[];
   onPick(offset: number): void;
-}): ReactNode {
+}
+
+/** Always there and of one height, so that the text does not move under the typing. */
+function Status({ problems: [first, ...more], onPick }: StatusProps): ReactNode {
+  const Icon = first?.severity === "error" ? CircleAlert : TriangleAlert;
+  const words = first && `${first.message.replace(/\.?$/, ".")} ${first.hint ?? ""}`;
   return (
-    <ul className="editor-problems" aria-label="Problems in this code">
-      {problems.map(({ severity, message, hint, location }, index) => {
-        const Icon = severity === "error" ? CircleAlert : TriangleAlert;
-        return (
-          <li key={index} className="problem" data-severity={severity}>
-            <button type="button" className="problem-line" onClick={() => onPick(location?.start ?? 0)}>
-              <Icon aria-label={severity} role="img" />
-              <span className="problem-text">
-                {message} {hint && <span className="muted">{hint}</span>}
-              </span>
-              {location && <span className="muted figures">line {location.line}</span>}
-            </button>
-          </li>
-        );
-      })}
-    </ul>
+    <div className="editor-status problem" role="status" data-severity={first?.severity}>
+      {first ? (
+        <button
+          type="button"
+          className="problem-line"
+          title={words}
+          onClick={() => onPick(first.location?.start ?? 0)}
+        >
+          <Icon aria-label={first.severity} role="img" />
+          <span className="spacer truncate">{words}</span>
+          <span className="muted figures">
+            {first.location && `line ${first.location.line}`}
+            {more.length > 0 && `, and ${more.length} more`}
+          </span>
+        </button>
+      ) : (
+        <p className="problem-line muted">No problems.</p>
+      )}
+    </div>
   );
 }
 
@@ -113,12 +118,7 @@ export default function CheckedEditor({
         onChange={(typed) => queueMicrotask(() => flushSync(() => setDraft(typed)))}
         onBlur={commit}
       />
-      {problems.length > 0 && (
-        <ProblemLines
-          problems={problems}
-          onPick={(offset) => editor.current?.goTo(offset, { focus: true })}
-        />
-      )}
+      <Status problems={problems} onPick={(offset) => editor.current?.goTo(offset, { focus: true })} />
     </div>
   );
 }

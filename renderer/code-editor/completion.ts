@@ -5,7 +5,6 @@ import {
   type CompletionSource,
   snippetCompletion,
 } from "@codemirror/autocomplete";
-import { syntaxTree } from "@codemirror/language";
 import { remember } from "#shared/graph/checks/traversal";
 import { FIELDS, socketTypeOf } from "#shared/library/c-types";
 import { parseDocComment } from "#shared/library/doc-comment";
@@ -67,6 +66,9 @@ const libraryCompletions = remember(({ items }: Library) =>
   }),
 );
 
+/** A comment or a string, closed or not. */
+const NOT_CODE = /\/\/.*|\/\*[\s\S]*?(?:\*\/|$)|"(?:\\.|[^"\\\n])*"?/g;
+
 /** A type, then the name that it declares. */
 const DECLARATION = /\b([A-Za-z_]\w*)(?:\s+\**|\s*\*+\s*)(?:restrict\s+)?([A-Za-z_]\w*)\s*(?=[=;,|)[])/g;
 const FURTHER_DECLARATOR = /,\s*\**([A-Za-z_]\w*)\s*=(?!=)/g;
@@ -74,7 +76,7 @@ const FURTHER_DECLARATOR = /,\s*\**([A-Za-z_]\w*)\s*=(?!=)/g;
 /** The types, by name, of the parameters and variables that are in scope at the end of `text`. */
 function variablesAtEnd(text: string, isType: (word: string) => boolean): Map<string, string | undefined> {
   const start = outline({ path: "", text }).items.at(-1)?.location.start ?? 0;
-  let code = text.slice(start).replace(/\/\/.*|\/\*[\s\S]*?\*\//g, "");
+  let code = text.slice(start).replace(NOT_CODE, "");
   for (let before = ""; before !== code; ) [before, code] = [code, code.replace(/\{[^{}]*\}/g, " ")];
   const further = [...code.matchAll(FURTHER_DECLARATOR)].map(([, name = ""]) => [name, undefined] as const);
   const declared = [...code.matchAll(DECLARATION)].flatMap(([, type = "", name = ""]) =>
@@ -88,9 +90,10 @@ function complete(context: CompletionContext, library: Library): CompletionResul
   const { from, text: word } = context.matchBefore(/@?\w*/) as { from: number; text: string };
   const offer = (options: Completion[]): CompletionResult => ({ from, options, validFor: /^@?\w*$/ });
   const before = state.sliceDoc(0, from);
-  const syntax = syntaxTree(state).resolveInner(pos, -1).name;
-  if (/Comment|String/.test(syntax)) {
-    const isTag = syntax === "BlockComment" && word.startsWith("@");
+  // The C++ grammar is no guide here: it loses its way in a scribble that is half typed.
+  const last = [...before.matchAll(NOT_CODE)].at(-1);
+  if (last && last.index + last[0].length === from && !/(\*\/|[^\\]")$/.test(last[0])) {
+    const isTag = last[0].startsWith("/*") && word.startsWith("@");
     return isTag ? offer(TAGS.split(" ").map((tag) => ({ label: `@${tag}`, type: "keyword" }))) : null;
   }
   if (word.startsWith("@")) return offer(["@VCALL", "@SCALL"].map((label) => ({ label, type: "keyword" })));

@@ -10,7 +10,7 @@ const verse = (name: string): string => `/**
  * @out color [label Colour] The colour there.
  */
 __verse ${name}(qb_point point, qb_color *color | float rings = 3.0f;){
-    // Parameters are inputs, pointers are outputs, and those after the bar have defaults.
+    // Parameters are inputs, and pointers are outputs.
     float wave = 0.5f + 0.5f * qb_cos_turns(rings * qb_hypot(point.x, point.y));
     *color = (qb_color){wave, 0.2f * wave, 1.0f - wave, 1.0f};
 }

@@ -1,9 +1,11 @@
 import type { KernelArgument, PlanBuffer } from "#shared/plan/types";
 import { fail } from "#shared/protocol/diagnostic-error";
+import { type Layout, layoutOf } from "#shared/scribble/data/layout";
+import { parseSampler } from "#shared/scribble/data/samplers";
+import { encodeBuffer, encodeValue, refuseValue } from "#shared/scribble/data/values";
 import type { DataType, KernelParameter } from "#shared/scribble/types";
 import { formatSize, type Picture, type Size, sizeOf } from "../media/picture";
 import type { SourceData } from "../pipeline/types";
-import { type Layout, layoutOf } from "#shared/scribble/data/layout";
 import {
   cameraFor,
   channelsOf,
@@ -14,8 +16,6 @@ import {
   pixelsFromPicture,
   toEightBits,
 } from "./pixels";
-import { parseSampler } from "#shared/scribble/data/samplers";
-import { encodeBuffer, encodeValue, refuseValue } from "#shared/scribble/data/values";
 
 /** A buffer or an image. Poems that run together share those of one name. */
 export interface BoundBuffer {

@@ -6,7 +6,7 @@
 import { DiagnosticError } from "../../protocol/diagnostic-error";
 import { splitLead } from "../comments";
 import { compile } from "../compile";
-import { closingIndex, type Token } from "../token";
+import { closingIndex, spell, type Token } from "../token";
 import type { CompiledProgram, CompileResult, OutlineItem } from "../types";
 import { classify } from "../words";
 import { isPlainArgument } from "./portable";
@@ -52,6 +52,23 @@ function freeNames(plainC: string, verse: string, { names, parameters }: Outline
   return free.includes(undefined) ? undefined : [...new Set(free as string[])];
 }
 
+/** That compiler takes the first brace for the body's, so a default that has one goes into a macro. */
+function definitionText(text: string, { names, parameters, comment, location }: OutlineItem): string {
+  const braced = parameters.flatMap(({ name, defaultText = "", location: { end } }) => {
+    const macro = `DEFAULT_${names[0]}__${name}`;
+    return defaultText.includes("{")
+      ? { start: end - defaultText.length, end, text: macro, defaultText }
+      : [];
+  });
+  return [
+    ...braced.map(
+      ({ text: macro, defaultText }) => `#define ${macro} ${spell(tokensOf(defaultText).slice(0, -1))}`,
+    ),
+    ...(comment ? [comment] : []),
+    applyChanges(text.slice(0, location.end), braced).slice(location.start),
+  ].join("\n");
+}
+
 function plainVerses(text: string): Map<string, PlainVerse> {
   const items = itemsOf(text);
   const plain = items.filter(({ kind }) => kind !== "verse" && kind !== "stanza" && kind !== "poem");
@@ -85,8 +102,8 @@ function plainVerses(text: string): Map<string, PlainVerse> {
       )
       .flatMap(({ text: word }) => (macros.has(word) ? [] : `${word}()`));
     if (!free) return [];
-    const documented = item.comment ? `${item.comment}\n${source}` : source;
-    return [[item.names[0] as string, { text: documented, item, needs: [...free, ...new Set(functions)] }]];
+    const needs = [...free, ...new Set(functions)];
+    return [[item.names[0] as string, { text: definitionText(text, item), item, needs }]];
   });
   return new Map(verses);
 }
