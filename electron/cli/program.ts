@@ -94,6 +94,13 @@ export function createProgram(): Command {
     )
     .action(async (file, options) => (await import("./commands/export")).exportGraph(file, options));
   program
+    .command("import")
+    .description("turn a scribble or OpenCL C into a graph; needs no driver")
+    .argument("<file>", "a .qbl or a .cl")
+    .requiredOption("-o, --output <file>", "the .qgraph to write")
+    .addHelpText("after", examples("quibble import shader.qbl -o shader.qgraph"))
+    .action(async (file, options) => (await import("./commands/import")).importFile(file, options));
+  program
     .command("devices")
     .description("list the OpenCL platforms and devices")
     .option("--json", "print them as JSON")

@@ -70,6 +70,7 @@ function handlersFor(editor: Editor, exports: Exports, editors: Editors, menu: A
         await editors.openFile(path, editor);
       }),
     revert: () => outcomeOf(() => documents.revert(editor)),
+    importMended: (text) => outcomeOf(() => documents.importMended(editor, text)),
     newWindow: () => void editors.add(emptySource()),
     closeWindow: () => editor.window.close(),
     save: (document) => {

@@ -7,6 +7,7 @@ import type { DroppedFile, FileKind } from "#shared/protocol/bridge";
 import { fail } from "#shared/protocol/diagnostic-error";
 import { documentNameOf } from "#shared/scribble/source";
 import { listExamples } from "../host/documents/examples";
+import { sourceFromScribble, sourceOrFaultyText } from "../host/documents/imported";
 import {
   type DocumentSource,
   sourceFromExample,
@@ -22,7 +23,11 @@ import type { Services } from "./services";
 
 const DOCUMENT: FileFilter = { name: "Quibble Canvas graph", extensions: ["qgraph"] };
 const PNG: FileFilter = { name: "PNG", extensions: ["png"] };
-const OPENABLE: FileFilter = { name: "Graphs, and pictures made from them", extensions: ["qgraph", "png"] };
+const CODE: FileFilter = { name: "Scribbles and OpenCL C", extensions: ["qbl", "cl"] };
+const OPENABLE: FileFilter = {
+  name: "Graphs, pictures made from them, and code",
+  extensions: ["qgraph", "png", "qbl", "cl"],
+};
 
 const DATA_FILES: Record<FileKind, FileFilter> = {
   photo: { name: "Pictures", extensions: ["png", "jpg", "jpeg", "jfif", "webp", "tif", "tiff"] },
@@ -32,7 +37,7 @@ const DATA_FILES: Record<FileKind, FileFilter> = {
 export async function readSource(services: Services, path: string): Promise<DocumentSource> {
   const { library } = services.scribbles;
   if (!hasExtension(path, PNG)) {
-    const source = await sourceFromFile(path, library);
+    const source = await (hasExtension(path, CODE) ? sourceOrFaultyText : sourceFromFile)(path, library);
     services.addRecent(path);
     return source;
   }
@@ -105,18 +110,26 @@ export async function revert(editor: Editor): Promise<void> {
   await editor.replaceDocument(await readSource(editor.services, path));
 }
 
+export async function importMended(editor: Editor, text: string): Promise<void> {
+  const { faulty, copiedFrom } = editor.current.source;
+  if (!faulty || copiedFrom === undefined) fail("nothing-to-mend", "No scribble is waiting to be mended.");
+  const source = await sourceFromScribble(copiedFrom, editor.services.scribbles.library, text);
+  // The mending is in no file yet.
+  await replaceWith(editor, { ...source, recovered: true });
+}
+
 export async function chooseDataFile({ dialogs, services }: Editor, kind: FileKind): Promise<string> {
   return services.chosenFiles.add(await dialogs.chooseFile(`Choose a ${kind}`, DATA_FILES[kind]));
 }
 
 export async function kindOfDropped(path: string, prefer: "open" | "data"): Promise<DroppedFile["kind"]> {
-  if (hasExtension(path, DOCUMENT)) return "document";
+  if (hasExtension(path, DOCUMENT) || hasExtension(path, CODE)) return "document";
   if (hasExtension(path, DATA_FILES.table)) return "table";
   if (prefer === "open" && hasExtension(path, PNG) && (await readEmbeddedGraph(path))) return "document";
   if (prefer === "data" || hasExtension(path, DATA_FILES.photo)) return "photo";
   return fail(
     "unknown-file",
-    `${basename(path)} is not a graph (.qgraph), a photo (PNG, JPEG, WebP, TIFF) or a table (CSV, TSV).`,
+    `${basename(path)} is not a graph (.qgraph), code (.qbl, .cl), a photo (PNG, JPEG, WebP, TIFF) or a table (CSV, TSV).`,
   );
 }
 
@@ -125,7 +138,7 @@ export async function saveGroup(editor: Editor, document: GraphDocument, type: s
   const { scribbles } = editor.services;
   const saved = groupFiles({ library: scribbles.library, document }, type);
   if (!saved.ok) fail("group-not-saved", saved.reason);
-  if (saved.files.length > 1) editor.refuseUntrusted(document);
+  editor.refuseUntrusted(document);
   await writeToLibrary(editor, saved.files);
 }
 

@@ -155,12 +155,13 @@ export class Editor {
     const { document, status, source, key } = this.current;
     const untrusted = !this.services.trustedCode.covers(document);
     const crashed = this.crashGuard.crashedLastTime(key) ? "crashed" : undefined;
-    const recovered = status.edited && (source.recovered ?? false);
+    const recovered = status.edited && source.recovered === true && source.copiedFrom === undefined;
     return {
       document,
       status,
       recovered,
       warnings: source.warnings,
+      faulty: source.faulty,
       paused: untrusted ? "own-code" : crashed,
     };
   }

@@ -68,6 +68,7 @@ const bridge: InnerBridge = {
   openExample: call("openExample"),
   openRecent: call("openRecent"),
   revert: call("revert"),
+  importMended: call("importMended"),
   newWindow: call("newWindow"),
   closeWindow: call("closeWindow"),
   save: call("save"),

@@ -7,7 +7,6 @@ import { placeAt } from "#shared/graph/edits/layout";
 import { fusePoems, splitHere } from "#shared/graph/edits/poems";
 import { setBypassed, setCollapsed } from "#shared/graph/edits/properties";
 import { deleteAndReconnect, deleteNodes } from "#shared/graph/edits/remove";
-import { tidyLayout } from "#shared/graph/edits/tidy";
 import type { CommandHandler, CommandHandlers } from "../commands/registry";
 import { apply } from "../state/document";
 import { useScope } from "../state/scope";
@@ -29,6 +28,7 @@ import {
   soleSelection,
   viewsOf,
 } from "./selection";
+import { tidyInWorker } from "./tidy-in-worker";
 import { centreOn, fit, focusCanvas, pointerPosition, useView, visibleRect, zoomBy } from "./viewport";
 
 const ZOOM_STEP = 1.3;
@@ -84,7 +84,7 @@ async function tidy(): Promise<void> {
   const { target } = useScope.getState();
   const ids = selectedIds();
   const isPart = ids.length > 1 || soleSelection()?.open === true;
-  const tidied = await tidyLayout(target, isPart ? ids : undefined);
+  const tidied = await tidyInWorker(target, isPart ? ids : undefined);
   const overtaken = { ok: false, reason: "The graph changed while it was being tidied. Try again." } as const;
   const applied = apply(({ document }) => (document === target.document ? tidied : overtaken), "Tidy layout");
   if (applied && !isPart) fit(currentScene().bounds);

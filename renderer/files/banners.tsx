@@ -41,7 +41,7 @@ function Banner({ icon: Icon, tone, actions, onDismiss, children }: BannerProps)
 
 /** News about the document that must not be missed. */
 export function Banners(): ReactNode {
-  const { status, recovered, paused, warnings, saveError } = useSession();
+  const { status, recovered, paused, warnings, faulty, saveError } = useSession();
   const saveAs = { "Save as…": () => runCommand("file.save-as") };
   return (
     <section aria-label="Notices">
@@ -85,6 +85,15 @@ export function Banners(): ReactNode {
           actions={{ "Review the code…": () => openDialog({ kind: "own-code" }) }}
         >
           <strong>This graph brings its own code.</strong> Nothing runs until you agree.
+        </Banner>
+      )}
+      {faulty && (
+        <Banner
+          icon={FileWarning}
+          tone="warning"
+          actions={{ "Edit the text…": () => openDialog({ kind: "faulty-scribble" }) }}
+        >
+          <strong>This file is not a graph yet,</strong> since its code has a mistake.
         </Banner>
       )}
       {warnings.length > 0 && (

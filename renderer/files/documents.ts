@@ -2,20 +2,28 @@ import { toast } from "sonner";
 import type { OpenedDocument, Outcome } from "#shared/protocol/bridge";
 import { resetPreview } from "../preview/driver";
 import { currentDocument, endGesture, replaceDocument, useDocument } from "../state/document";
-import { closeDialog } from "../state/layout";
+import { closeDialog, openDialog } from "../state/layout";
 import { useSession } from "../state/session";
 import { cue } from "../time/player";
 import { FIT } from "../viewer/camera";
 import { setCamera } from "../viewer/stage-state";
 import { attempt } from "./outcome";
 
-export function showDocument({ document, status, recovered, paused, warnings }: OpenedDocument): void {
-  useSession.setState({ status, recovered, paused, warnings, saveError: undefined });
+export function showDocument({
+  document,
+  status,
+  recovered,
+  paused,
+  warnings,
+  faulty,
+}: OpenedDocument): void {
+  useSession.setState({ status, recovered, paused, warnings, faulty, saveError: undefined });
   closeDialog();
   resetPreview(paused === undefined);
   replaceDocument(document);
   setCamera(FIT);
   cue();
+  if (faulty) openDialog({ kind: "faulty-scribble" });
 }
 
 /** Waits for a call that ends by opening a document, and says so if it fails. */

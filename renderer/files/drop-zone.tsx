@@ -60,7 +60,7 @@ export function DropZone(): ReactNode {
       <div className="floating row">
         <FileDown aria-hidden />
         <p>
-          <strong>Drop a graph to open it, or a photo or table to add it.</strong>
+          <strong>Drop a graph or a scribble to open it, or a photo or table to add it.</strong>
           <br />
           <span className="muted">Hold Shift to add an exported PNG as a photo.</span>
         </p>

@@ -1,4 +1,5 @@
 import { lazy, type ReactNode, Suspense } from "react";
+import { ownCode } from "#shared/graph/own-code";
 import { runNow } from "../preview/driver";
 import { useRun } from "../preview/state";
 import { useDocument } from "../state/document";
@@ -19,7 +20,7 @@ async function agree(): Promise<void> {
 }
 
 export function OwnCodeDialog(): ReactNode {
-  const scribbles = useDocument(({ document }) => document.scribbles);
+  const code = ownCode(useDocument(({ document }) => document));
   const footer = (
     <>
       <Button onClick={closeDialog}>Keep it paused</Button>
@@ -36,7 +37,7 @@ export function OwnCodeDialog(): ReactNode {
       footer={footer}
       onClose={closeDialog}
     >
-      {Object.entries(scribbles ?? {}).map(([name, text]) => (
+      {Object.entries(code).map(([name, text]) => (
         <div key={name} className="own-code">
           <h3>{name}</h3>
           <Suspense>

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { demoteControl, updateControl } from "#shared/graph/edits/controls";
 import { addCarried, removeCarried, updateCarried } from "#shared/graph/edits/frame-sockets";
 import { renameNode } from "#shared/graph/edits/properties";
+import { hasEditableCode } from "#shared/graph/imported/nodes";
 import type { GraphNode, SocketSpec } from "#shared/graph/schema";
 import { carriedSockets, type NodeShape, type Scope, shapeOf } from "#shared/graph/shape";
 import type { NodeDefinition, Socket } from "#shared/library/types";
@@ -64,7 +65,7 @@ function Heading({ id, node, shape: { definition, label } }: NodeProps & { shape
         {definition?.help ?? `The library has no node called "${node.type}".`}
       </p>
       {diagnostics.length > 0 && <ProblemList diagnostics={diagnostics} />}
-      {definition?.code && (
+      {(definition?.code || hasEditableCode(node.type)) && (
         <CommandButton small variant="outline" command={codeCommand} icon={Code}>
           {COMMANDS[codeCommand].label}
         </CommandButton>

@@ -14,7 +14,17 @@ export type DrawerTab = z.infer<typeof keptSchema>["drawerTab"];
 export type ExportKind = "picture" | "animation" | "code";
 
 export type OpenDialog =
-  | { kind: "gallery" | "commands" | "shortcuts" | "variations" | "own-code" | "driver" | "devices" }
+  | {
+      kind:
+        | "gallery"
+        | "commands"
+        | "shortcuts"
+        | "variations"
+        | "own-code"
+        | "faulty-scribble"
+        | "driver"
+        | "devices";
+    }
   | { kind: "export"; tab: ExportKind }
   | { kind: "problems"; title: string; diagnostics: readonly Diagnostic[] };
 

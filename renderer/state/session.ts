@@ -1,7 +1,7 @@
 import { create } from "zustand";
 import type { DocumentStatus, ExampleInfo, OpenedDocument, RecentFile } from "#shared/protocol/bridge";
 
-interface SessionState extends Pick<OpenedDocument, "recovered" | "paused" | "warnings"> {
+interface SessionState extends Pick<OpenedDocument, "recovered" | "paused" | "warnings" | "faulty"> {
   status: DocumentStatus;
   examples: readonly ExampleInfo[];
   recentFiles: readonly RecentFile[];

@@ -5,6 +5,7 @@ import { ProblemList } from "../drawer/problems";
 import { ExportDialog } from "../export/export-dialog";
 import { OwnCodeDialog } from "../files/own-code-dialog";
 import { GalleryDialog } from "../gallery/gallery-dialog";
+import { FaultyScribbleDialog } from "../imported/faulty-scribble-dialog";
 import { closeDialog, useLayout } from "../state/layout";
 import { DriverDialog } from "../toolbar/device-picker";
 import { Dialog } from "../ui/dialog";
@@ -13,6 +14,7 @@ import { VariationsDialog } from "../variations/variations-dialog";
 const PLAIN_DIALOGS = {
   commands: CommandPalette,
   driver: DriverDialog,
+  "faulty-scribble": FaultyScribbleDialog,
   gallery: GalleryDialog,
   "own-code": OwnCodeDialog,
   shortcuts: ShortcutsDialog,

@@ -50,6 +50,28 @@ export const EASINGS = ["linear", "smooth", "ease-in", "ease-out", "hold"] as co
 /** `easing` shapes the way to the next keyframe. */
 const keyframeSchema = z.object({ frame: z.number(), value: valueSchema, easing: z.enum(EASINGS) });
 
+const cName = z.string().regex(/^[\p{L}\p{M}\p{N}_$]+$/u, "must be a name in C");
+
+/** One parameter of an imported poem: what the host must know to fill it. */
+const poemParameterSchema = z.object({
+  name: cName,
+  kind: z.enum(["value", "array", "local", "pixels", "image", "camera", "sampler", "unknown"]),
+  /** For pixels, as in `quibble_pixels_F`. */
+  format: z.enum(["prgb888", "prgba8888", "rgb888", "rgba8888"]).optional(),
+  readOnly: z.boolean().optional(),
+  /** The scalars in one value or item, where each lies, and the whole size. */
+  parts: z.array(z.string()).optional(),
+  offsets: z.array(z.int().nonnegative()).optional(),
+  bytes: z.int().positive().max(65_536).optional(),
+});
+
+const kernelSchema = z.object({
+  name: cName,
+  /** Of its launch. */
+  dimensions: z.int().min(1).max(3),
+  parameters: z.array(poemParameterSchema),
+});
+
 const nodeSchema = z.object({
   /** A definition's name. Those built into the app start with `@`. */
   type: z.string(),
@@ -71,10 +93,14 @@ const nodeSchema = z.object({
   keyframes: z.record(key, z.array(keyframeSchema)).optional(),
   /** Where an effect runs among those in its frame: lowest first. */
   order: z.number().optional(),
-  /** A control's one socket, or the values that a frame carries. */
+  /** A control's one socket, the values that a frame carries, or an imported call's arguments. */
   sockets: z.array(socketSpecSchema).optional(),
   /** The ids of a frame's repeatable slots. */
   slots: z.array(key).optional(),
+  /** An imported node's text: statements, definitions, what precedes a frame's brace, or a callee's name. */
+  code: z.string().optional(),
+  /** An imported poem's signature. */
+  kernel: kernelSchema.optional(),
   bypassed: z.boolean().optional(),
   collapsed: z.boolean().optional(),
 });
@@ -116,6 +142,8 @@ export type SocketRef = z.infer<typeof socketRefSchema>;
 export type SocketSpec = z.infer<typeof socketSpecSchema>;
 export type SocketType = SocketSpec["type"];
 export type Keyframe = z.infer<typeof keyframeSchema>;
+export type PoemParameter = z.infer<typeof poemParameterSchema>;
+export type ImportedKernel = z.infer<typeof kernelSchema>;
 export type GraphNode = z.infer<typeof nodeSchema>;
 export type Nodes = z.infer<typeof nodesSchema>;
 export type Group = z.infer<typeof groupSchema>;

@@ -2,6 +2,8 @@ import { parseFormula } from "../library/formula";
 import { DOMAIN_INPUTS, DOMAINS, type DomainKind } from "../library/host-nodes";
 import type { Library, NodeDefinition, Socket } from "../library/types";
 import { append, postOrder, remember } from "./checks/traversal";
+import { importedLabel, isCall, kernelIn } from "./imported/nodes";
+import { callSockets, kernelSockets } from "./imported/sockets";
 import type { GraphNode, Group, Nodes, SocketRef, SocketSpec, SocketType } from "./schema";
 import { isValueType, socketValue } from "./socket-types";
 
@@ -93,6 +95,9 @@ function withFormulaNames(node: GraphNode, definition: NodeDefinition): Sockets 
 
 function declaredSockets(scope: Scope, node: GraphNode, definition: NodeDefinition): Sockets {
   if (definition.carries) return withCarried(node, definition);
+  if (isCall(node.type)) return { inputs: callSockets(node), outputs: [] };
+  const kernel = kernelIn(node);
+  if (kernel) return kernelSockets(node, kernel);
   switch (node.type) {
     case "@poem": {
       const shown = ["domain", ...DOMAIN_INPUTS[domainKind(node)]];
@@ -196,7 +201,7 @@ function forEachSlot(sockets: readonly Socket[], slots: NodeShape["slots"]): rea
 
 function declaredShape(scope: Scope, id: string, node: GraphNode): NodeShape {
   const definition = scope.library.definitions.get(node.type);
-  const label = node.label ?? definition?.label ?? node.type;
+  const label = node.label ?? importedLabel(node) ?? definition?.label ?? node.type;
   const slots = definition ? slotsOf(node, definition) : [];
   const { inputs, outputs } = definition
     ? declaredSockets(scope, node, definition)

@@ -98,12 +98,13 @@ export async function planGraph<Source extends SourceInfo>(
     scribbles: programs.scribbles(),
     builds: programs.builds,
     warnings: planner.warnings,
-    buffers: Object.fromEntries(
-      buffers.all.map((buffer) => [
+    buffers: Object.fromEntries([
+      ...buffers.all.map((buffer) => [
         buffer.name,
         { byteLength: buffer.byteLength, ...(sourceOf(buffer) && { input: buffer.name }) },
       ]),
-    ),
+      ...planner.imported.images,
+    ]),
     tasks,
     outputs,
     parameters,

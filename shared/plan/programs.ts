@@ -1,4 +1,5 @@
 import type { FlatGraph, FlatNode } from "../graph/flat/flat-graph";
+import { ImportedScribbles } from "../graph/imported/scribbles";
 import type { BodyLine } from "../graph/to-scribble/body";
 import { Definitions } from "../graph/to-scribble/definitions";
 import { Names } from "../graph/to-scribble/names";
@@ -7,7 +8,7 @@ import { Scribble } from "../graph/to-scribble/scribble";
 import type { Layout } from "../graph/to-scribble/work-groups";
 import { type Expression, product } from "./expression";
 import { type BuildOptions, buildOptions } from "./launch";
-import type { Launch } from "./types";
+import type { KernelArgument, Launch } from "./types";
 
 type Kernel = Pick<Launch, "program" | "kernel">;
 
@@ -41,6 +42,7 @@ export class Programs {
   private readonly drafts = new Map<string, Draft>();
   private readonly namesByText = new Map<string, string>();
   private readonly names: Map<FlatNode, string>;
+  private readonly imported: ImportedScribbles;
 
   constructor(
     graph: FlatGraph,
@@ -48,8 +50,11 @@ export class Programs {
     /** The name of the one program for people. */
     private readonly soleName: string | undefined,
   ) {
+    this.imported = new ImportedScribbles(graph, context.extents.values, context.bake);
+    // People get all that was imported, whether it runs or not.
+    if (soleName !== undefined && this.imported.all.length > 0) this.open(soleName);
     // Every poem gets its name, used or not, so that looking at another result renames none.
-    const names = new Names(graph.library.items.keys());
+    const names = new Names([...graph.library.items.keys(), ...this.imported.kernelNames]);
     const poems = graph.nodes.filter(({ definition }) => definition.kind === "poem");
     this.names = new Map(
       poems.map((poem) => [poem, names.issue(`${poem.label.replace(/\bpoem$/i, "") || "my"} poem`)]),
@@ -84,11 +89,24 @@ export class Programs {
     return { ...written, program, kernel };
   }
 
+  /** An imported poem shares a program with its definitions and their other poems. */
+  takeImported(poem: FlatNode, itemCount: Expression): Kernel & { liveValues: KernelArgument[] } {
+    const { scribble, kernel, liveValues } = this.imported.of(poem);
+    const name = this.soleName ?? `imported_${this.imported.all.indexOf(scribble) + 1}`;
+    if (this.soleName === undefined) this.open(name).poems = [scribble];
+    const program = this.build(name, { kind: "exact" });
+    this.poems.push({ node: poem.origin, program, kernel, name: kernel, itemCount });
+    return { program, kernel, liveValues };
+  }
+
   /** Takes a poem of the core library as it is. */
   take(kernel: string): Kernel {
     const scribble = this.soleName ?? kernel;
     this.open(scribble).definitions.useKey(`poem ${kernel}`);
-    return { program: this.build(scribble, { kind: "rows" }), kernel };
+    return {
+      program: this.build(scribble, { kind: "rows" }),
+      kernel: this.soleName === undefined ? kernel : this.imported.makeWay(kernel),
+    };
   }
 
   /** Names the program that is a scribble built for a layout. */
@@ -103,7 +121,9 @@ export class Programs {
     return new Map(
       [...this.drafts].map(([name, { definitions, poems }]) => [
         name,
-        new Scribble(`${name}.qbl`, definitions.used, poems),
+        name === this.soleName
+          ? this.imported.joinedWith(`${name}.qbl`, definitions.used, poems)
+          : new Scribble(`${name}.qbl`, definitions.used, poems),
       ]),
     );
   }

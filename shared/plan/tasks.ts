@@ -3,10 +3,12 @@ import { type FlatNode, type Port, poemOf, portOf } from "../graph/flat/flat-gra
 import type { Flattened } from "../graph/flat/flatten";
 import { lengthParameter, passParameter } from "../graph/flat/host-values";
 import { dependencyOrder } from "../graph/flat/order";
+import { kernelIn } from "../graph/imported/nodes";
 import { carriedSockets, nextKey } from "../graph/shape";
 import type { BufferInfo, Buffers } from "../graph/to-scribble/buffers";
 import { fail } from "../protocol/diagnostic-error";
 import { type Expression, operate, parametersOf, rounded } from "./expression";
+import { ImportedTasks } from "./imported-tasks";
 import { launchShape } from "./launch";
 import type { Programs } from "./programs";
 import type { KernelArgument, Launch, Step, Task } from "./types";
@@ -29,6 +31,7 @@ function expressionsIn(step: Step): Expression[] {
 /** Turns the poems and host nodes of a flat graph into the tasks of a run plan. */
 export class TaskPlanner {
   readonly warnings: PlannedWarning[] = [];
+  readonly imported: ImportedTasks;
   private readonly nodesByPoem = new Map<FlatNode, FlatNode[]>();
   private readonly units: FlatNode[];
 
@@ -37,6 +40,7 @@ export class TaskPlanner {
     private readonly buffers: Buffers,
     private readonly programs: Programs,
   ) {
+    this.imported = new ImportedTasks(flat, buffers, programs, this.prepare.bind(this));
     const live = flat.graph.nodes.filter((node) => flat.live.has(node));
     this.units = live.filter((node) => (poemOf(node) ?? node) === node);
     for (const unit of this.units) if (unit.definition.kind === "poem") this.nodesByPoem.set(unit, []);
@@ -79,6 +83,7 @@ export class TaskPlanner {
 
   private tasksOf(node: FlatNode): Task[] {
     const { kind, type } = node.definition;
+    if (kernelIn(node.source)) return this.imported.tasksOf(node);
     if (kind === "poem") return this.poemTasks(node);
     if (kind === "passes") return [this.passesTask(node)];
     if (type === "@feedback") return this.feedbackTasks(node);

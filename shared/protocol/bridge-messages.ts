@@ -72,6 +72,7 @@ export const callSchemas = {
   openExample: z.tuple([z.string()]),
   openRecent: z.tuple([z.string()]),
   revert: nothing,
+  importMended: z.tuple([z.string()]),
   save: z.tuple([documentSchema]),
   saveAs: z.tuple([documentSchema]),
   trustCode: nothing,

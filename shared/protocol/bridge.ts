@@ -1,6 +1,6 @@
 import type { GraphDocument } from "../graph/schema";
 import type { LibraryFile } from "../library/types";
-import type { Diagnostic } from "../scribble/types";
+import type { Diagnostic, SourceFile } from "../scribble/types";
 import type {
   CodeFormat,
   CommandStates,
@@ -53,6 +53,12 @@ export interface DocumentStatus {
   changedOnDisk: boolean;
 }
 
+/** A file that was to be imported, but does not compile. */
+export interface FaultyScribble extends SourceFile {
+  /** What its includes lead to, since the page reads no files. */
+  includes: { written: string; from: string; file: SourceFile }[];
+}
+
 export interface OpenedDocument {
   /**
    * While it is open its files are named by absolute paths, which undo, paste and Save as cannot
@@ -69,6 +75,7 @@ export interface OpenedDocument {
   paused?: "crashed" | "own-code";
   /** What was repaired while reading it. */
   warnings: readonly Diagnostic[];
+  faulty?: FaultyScribble;
 }
 
 export interface ExampleInfo {
@@ -136,6 +143,8 @@ export interface BridgeCalls {
   openRecent(path: string): Promise<Outcome>;
   /** Loads the document's file again. Unsaved work stays among the recovery copies. */
   revert(): Promise<Outcome>;
+  /** Opens this text in place of the faulty scribble's. The file stays as it is. */
+  importMended(text: string): Promise<Outcome>;
   newWindow(): Promise<void>;
   closeWindow(): Promise<void>;
   save(document: GraphDocument): Promise<Outcome>;

@@ -5,6 +5,7 @@ import { newDocument } from "#shared/graph/file/new-document";
 import { parseDocument } from "#shared/graph/file/parse-document";
 import type { GraphDocument } from "#shared/graph/schema";
 import type { Library } from "#shared/library/types";
+import type { FaultyScribble } from "#shared/protocol/bridge";
 import { DiagnosticError, fail } from "#shared/protocol/diagnostic-error";
 import type { Diagnostic } from "#shared/scribble/types";
 import { failToRead } from "../media/file-errors";
@@ -25,6 +26,7 @@ export interface DocumentSource {
   copiedFrom?: string;
   /** It holds unsaved work. */
   recovered?: boolean;
+  faulty?: FaultyScribble;
 }
 
 /** Rejects with a `DiagnosticError`. */

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ownCode } from "#shared/graph/own-code";
 import type { GraphDocument } from "#shared/graph/schema";
 import type { Library, LibraryFile } from "#shared/library/types";
 import { withLibraryCopies } from "../scribbles/library-copies";
@@ -6,7 +7,7 @@ import { hashOf } from "./hash";
 import { StateFile } from "./state-file";
 
 function hashesOf(document: GraphDocument): string[] {
-  return Object.values(document.scribbles ?? {}).map(hashOf);
+  return Object.values(ownCode(document)).map(hashOf);
 }
 
 /** As many as there are steps to undo. What is saved is remembered for good. */

@@ -2,18 +2,21 @@ import { readFile } from "node:fs/promises";
 import { basename, resolve } from "node:path";
 import stringify from "json-stringify-pretty-compact";
 import type { SourceRequest } from "#shared/graph/flat/flatten";
+import { withGraphComment } from "#shared/graph/from-scribble/graph-comment";
 import { PlanCompiler } from "#shared/plan/compile-plan";
 import { type PlannedGraph, planGraph } from "#shared/plan/plan-graph";
 import { fail } from "#shared/protocol/diagnostic-error";
 import { flattenScribble } from "#shared/scribble/rewrite/flatten";
 import { portableScribble } from "#shared/scribble/rewrite/portable";
 import type { CompiledProgram } from "#shared/scribble/types";
+import { mapFilePaths } from "../documents/file-paths";
 import { cHost } from "../export/c-host";
 import { rawEnding } from "../export/c-plan";
 import { describeRun } from "../export/describe-run";
 import { openclHeader } from "../export/opencl-header";
 import { failToRead } from "../media/file-errors";
 import { resolveInclude } from "../scribbles/includes";
+import { withLibraryCopies } from "../scribbles/library-copies";
 import { sourceOpener } from "./sources";
 import type { Project, SourceData } from "./types";
 
@@ -76,8 +79,17 @@ export async function exportCode(
     ({ file }) => `${name}.${endingOf(resolve(directory, file))}`,
   );
   const run = { ...described, source: program.code };
+  // The graph that comes back from the scribble reads the copies beside it.
+  const graph = mapFilePaths(
+    withLibraryCopies(project.library, document),
+    project.library.definitions,
+    (file) =>
+      paths.includes(resolve(directory, file))
+        ? `${name}.${endingOf(resolve(directory, file))}`
+        : basename(file),
+  );
   const files: ExportedFiles = {
-    qbl: options.flatten ? flattenScribble(scribble) : scribble,
+    qbl: options.flatten ? flattenScribble(scribble) : withGraphComment(scribble, graph),
     cl: openclHeader(name, run, program.kernels) + program.code,
     "run.json": `${stringify(run, { maxLength: 110 })}\n`,
   };

@@ -1,5 +1,6 @@
 import type { Library, NodeDefinition } from "../../library/types";
 import { DOCUMENT_LIMITS } from "../file/limits";
+import { importedLabel, isStatement } from "../imported/nodes";
 import type { GraphNode, Group, Nodes, SocketRef, SocketSpec } from "../schema";
 import type { Scope } from "../shape";
 import { isValueType } from "../socket-types";
@@ -16,8 +17,8 @@ export interface Wire {
   to: SocketRef;
 }
 
-/** Where a node may lie. `verse` includes stanzas, and groups with loose verses. */
-export type Role = "verse" | "poem" | "passes" | "host" | "anywhere";
+/** Where a node may lie. `verse` includes stanzas, and groups with loose verses. A `statement` is imported. */
+export type Role = "verse" | "statement" | "poem" | "passes" | "host" | "anywhere";
 
 /** Stands for the poem that a group's loose verses will join. No node can have this id. */
 export const LOOSE = "/loose";
@@ -41,7 +42,7 @@ export function definitionOf(scope: Scope, id: string | undefined): NodeDefiniti
 
 export function labelOf(scope: Scope, id: string): string {
   const node = nodeOf(scope, id);
-  return node.label || (definitionOf(scope, id)?.label ?? node.type);
+  return node.label || (importedLabel(node) ?? definitionOf(scope, id)?.label ?? node.type);
 }
 
 function passesItemsThrough({ nodes, inputs, outputs }: Group): boolean {
@@ -76,6 +77,7 @@ export function roleOfGroup(library: Library, group: Group, depth = 0): Role {
 export function roleOf(library: Library, type: string, depth = 0): Role {
   const definition = library.definitions.get(type);
   if (!definition || type === "@note") return "anywhere";
+  if (isStatement(type)) return "statement";
   if (definition.kind === "group")
     return definition.group ? roleOfGroup(library, definition.group, depth) : "anywhere";
   return definition.kind === "stanza" ? "verse" : definition.kind;

@@ -1,4 +1,5 @@
 import type { Socket } from "../../library/types";
+import { isImported } from "../imported/nodes";
 import type { SocketRef } from "../schema";
 import { inputOf, outputOf, type Scope } from "../shape";
 import { canConvert, isValueType, TYPE_PHRASES } from "../socket-types";
@@ -15,6 +16,7 @@ import {
   type Place,
   placeOf,
   type Wire,
+  wiresFrom,
 } from "./structure";
 
 interface Ends extends Wire {
@@ -36,8 +38,12 @@ const FIXED_INPUTS: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** Whether the input takes only a value set on the node, and never a wire. */
-export function isFixedInput(scope: Scope, { node, socket }: SocketRef): boolean {
-  return FIXED_INPUTS.get(nodeOf(scope, node).type) === socket;
+export function isFixedInput(scope: Scope, ref: SocketRef): boolean {
+  const { type } = nodeOf(scope, ref.node);
+  if (!isImported(type)) return FIXED_INPUTS.get(type) === ref.socket;
+  // Text there is code, and all code must be in sight when the user agrees to run it.
+  const input = inputOf(scope, ref);
+  return input?.type === "text" && !input.wireOnly;
 }
 
 /** Known before the run. Ramps, curves, text and files always are. */
@@ -122,6 +128,13 @@ function continuesBuffer({ scope, from, to, output, input }: Ends): boolean {
   );
 }
 
+/** Writing on in a buffer would change what its other readers see. Its size stays the same. */
+function hasOtherReaders({ scope, from, to }: Ends): boolean {
+  return wiresFrom(scope, from.node, from.socket).some(
+    (wire) => wire.to.node !== to.node && nodeOf(scope, wire.to.node).type !== "@size",
+  );
+}
+
 function kernelFault(ends: Ends): Fault | undefined {
   const { scope, from, to, output, input } = ends;
   if (nodeOf(scope, to.node).type === "@group-output") {
@@ -133,13 +146,16 @@ function kernelFault(ends: Ends): Fault | undefined {
     };
   }
   const isWholeInput = needsAllItems(scope, to.node, input);
-  if ((isPerItem(output) && !isWholeInput) || continuesBuffer(ends)) return undefined;
+  if ((isPerItem(output) && !isWholeInput) || (continuesBuffer(ends) && !hasOtherReaders(ends)))
+    return undefined;
   const kernel = kernelOf(scope, from.node);
   if (kernel === undefined || kernel !== kernelOf(scope, to.node) || kernel === to.node) return undefined;
 
   const why = isPerItem(output)
     ? `${target(ends)} needs all of ${source(ends)} at once`
-    : `${source(ends)} is ready only when its poem has finished`;
+    : continuesBuffer(ends)
+      ? `${source(ends)} goes to several nodes, and each needs a copy of its own`
+      : `${source(ends)} is ready only when its poem has finished`;
   const around = ancestorsOf(scope, to.node);
   const stanza = [from.node, ...ancestorsOf(scope, from.node)].find(
     (frame) =>

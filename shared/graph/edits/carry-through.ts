@@ -1,8 +1,8 @@
-import { ancestorsOf, definitionOf, isPerItem, type Wire, wiresOf } from "../checks/structure";
+import { ancestorsOf, definitionOf, isPerItem, type Wire, wiresFrom, wiresOf } from "../checks/structure";
 import { append } from "../checks/traversal";
 import { isHost } from "../checks/wire-rules";
 import type { SocketSpec } from "../schema";
-import { currentKey, inputOf, nextKey, outputOf, shapeOf, slotKey } from "../shape";
+import { carriedSockets, currentKey, inputOf, nextKey, outputOf, shapeOf, slotKey } from "../shape";
 import { isValueType } from "../socket-types";
 import type { Draft } from "./draft";
 import { uniqueKey, uniqueLabel } from "./names";
@@ -28,10 +28,10 @@ export function newCarried(
 }
 
 /**
- * Threads the wires that cross a new frame through it. What leaves is handed back; in a loop, what
+ * Threads the wires of nodes that have just come into a frame through it. What leaves is handed back; in a loop, what
  * enters with the same type becomes that value's start, so wrapping a step in Repeat repeats it.
  */
-export function carryThrough(draft: Draft, id: string): void {
+export function carryThrough(draft: Draft, id: string, arrivals: ReadonlySet<string>, slot?: string): void {
   const { scope } = draft;
   const { definition, slots } = shapeOf(scope, id);
   if (!definition?.carries) return;
@@ -41,6 +41,8 @@ export function carryThrough(draft: Draft, id: string): void {
   for (const wire of wiresOf(scope)) {
     const output = outputOf(scope, wire.from);
     if (!output || isInside(wire.from.node) === isInside(wire.to.node) || isHost(output)) continue;
+    if (!arrivals.has(wire.from.node) && !arrivals.has(wire.to.node)) continue;
+    if (wire.from.node === id || wire.to.node === id) continue;
     const key = `${wire.from.node}/${wire.from.socket}`;
     if (!isInside(wire.from.node)) append(entering, key, wire);
     else if (definition.kind === "passes" || isPerItem(output)) append(leaving, key, wire);
@@ -60,18 +62,25 @@ export function carryThrough(draft: Draft, id: string): void {
       : [];
   });
 
-  const sockets: SocketSpec[] = [];
+  // The value that a frame starts with gives way, unless it is in use.
+  const { sockets: own, wires: fed = {}, values = {} } = draft.node(id);
+  const isDefault = (key: string): boolean => key.split(".").includes("value");
+  const keys = [
+    ...Object.keys({ ...fed, ...values }),
+    ...wiresFrom(scope, id).map(({ from }) => from.socket),
+  ];
+  const sockets: SocketSpec[] = own || keys.some(isDefault) ? [...carriedSockets(draft.node(id))] : [];
   for (const { from, type, label, wires, start } of crossings) {
     const spec = newCarried(draft, id, sockets, label, type);
     sockets.push(spec);
     const handBack =
       slots[0] && definition.carries === "choice"
-        ? slotKey(slots[0].id, nextKey(spec.key))
+        ? slotKey(slot ?? slots[0].id, nextKey(spec.key))
         : nextKey(spec.key);
     draft.set("wires", { node: id, socket: handBack }, from);
     draft.set("wires", { node: id, socket: spec.key }, start[0]?.from);
     for (const { to } of wires) draft.set("wires", to, { node: id, socket: spec.key });
     for (const { to } of start) draft.set("wires", to, { node: id, socket: currentKey(spec.key) });
   }
-  if (sockets.length > 0) draft.update(id, { sockets });
+  if (crossings.length > 0) draft.update(id, { sockets });
 }

@@ -71,7 +71,7 @@ function placeCopies(draft: Draft, copies: ReadonlyMap<string, string>, roots: r
 
 /** `text` is what `copyNodes` gave, or a whole document. */
 export function pasteNodes(target: Target, text: string, destination: Destination = {}): EditResult {
-  return edit(target, (draft) => {
+  const result = edit(target, (draft) => {
     const { document, diagnostics } = parseDocument(text, "The clipboard");
     if (!document) {
       const isOurs = /"format"\s*:/.test(text) && diagnostics[0];
@@ -92,6 +92,7 @@ export function pasteNodes(target: Target, text: string, destination: Destinatio
     });
     placeCopies(draft, copies, roots);
   });
+  return result.ok ? { ...result, isFromElsewhere: true } : result;
 }
 
 /** Copies lie below their originals, in the same frames, and are fed by the same wires. */

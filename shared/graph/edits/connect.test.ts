@@ -85,6 +85,17 @@ describe("poems", () => {
     expect(editor.poems.at(-1)).toEqual(["invert"]);
   });
 
+  test("a plot whose picture goes to two others shares a buffer with neither", () => {
+    const editor = new Editor();
+    editor.add("plot");
+    for (const _ of [2, 3]) editor.add("plot", { place: { parent: "poem" } });
+    editor.wire("plot.canvas", "plot-2.canvas");
+    editor.wire("plot.canvas", "plot-3.canvas");
+    expect(editor.poems[0]).toEqual(["plot"]);
+    expect(editor.source("plot-2.canvas")).toBe("plot.canvas");
+    expect(editor.source("plot-3.canvas")).toBe("plot.canvas");
+  });
+
   test("Split here and Fuse undo each other", () => {
     const editor = chain();
     expect(editor.refusal(splitHere, "noise")).toContain("Nothing comes before Noise");

@@ -33,6 +33,8 @@ export type EditResult =
       created: string[];
       /** What else the edit had to do, in plain words. */
       notices: string[];
+      /** It brought in nodes that the user may not have made, whose code needs consent. */
+      isFromElsewhere?: boolean;
     }
   | Refused;
 

@@ -5,7 +5,7 @@ import { boxOf, placeAt } from "./layout";
 import { moveNodes, reparentNodes, wrapInStanza } from "./move";
 import { deleteAndReconnect, deleteNodes, removeBrokenWires } from "./remove";
 import { chain, Editor, ref, sketch } from "./testing/editor";
-import { tidyLayout } from "./tidy";
+import { tidyHere } from "./tidy-here";
 
 const STILL = { x: 0, y: 0 };
 
@@ -38,7 +38,8 @@ test("a poem's only verse takes the poem along", () => {
 test("wires that cannot follow a verse into a stanza are reported", () => {
   const editor = chain();
   editor.add("repeat", { place: { parent: "poem" } });
-  editor.apply(reparentNodes, ["tint"], { parent: "repeat" }, STILL);
+  editor.add("guard", { place: { parent: "poem" } });
+  editor.apply(reparentNodes, ["tint"], { parent: "guard" }, STILL);
   expect([editor.source("tint.amount"), editor.source("invert.color")]).toEqual(["noise.value", undefined]);
   expect(editor.notices).toEqual([expect.stringMatching(/from Tint to Invert was removed.*Hand it back/)]);
   expect(editor.refusal(reparentNodes, ["poem"], { parent: "repeat" }, STILL)).toContain("inside itself");
@@ -135,9 +136,28 @@ test("tidy layout runs from left to right, with nothing overlapping", async () =
   editor.add("@note");
   const heaped = Object.entries(editor.document.nodes).map(([id, node]) => [id, { ...node, x: 0, y: 0 }]);
   editor.document = { ...editor.document, nodes: Object.fromEntries(heaped) };
-  const result = await tidyLayout(editor.target);
+  const result = await tidyHere(editor.target);
   editor.apply(() => result);
   const lefts = ["noise", "tint", "blur", "invert", "viewer"].map((id) => boxOf(editor.scope, id).x);
   expect(lefts).toEqual([...new Set(lefts)].sort((a, b) => a - b));
   expect(editor.overlapping).toEqual([]);
+});
+
+test("a wired verse dragged into a loop is repeated, and keeps the loop's other values", () => {
+  const editor = chain();
+  editor.add("repeat", { place: { parent: "poem" } });
+  editor.apply(reparentNodes, ["invert"], { parent: "repeat" }, STILL);
+  const sources = () =>
+    ["repeat.value", "invert.color", "repeat.value.next", "viewer.picture"].map((input) =>
+      editor.source(input),
+    );
+  const threaded = ["tint.color", "repeat.value.current", "invert.result", "repeat.value"];
+  expect(sources()).toEqual(threaded);
+  expect(editor.notices).toEqual([]);
+
+  editor.add("halve", { place: { parent: "poem" } });
+  editor.wire("halve.result", `${editor.add("@output")}.value`);
+  editor.apply(reparentNodes, ["halve"], { parent: "repeat" }, STILL);
+  expect(editor.source("output.value")).toBe("repeat.value_2");
+  expect(sources()).toEqual(threaded);
 });

@@ -74,11 +74,17 @@ export function reparentNodes(
     move(draft, [...staying], delta);
     if (byPoem.size === 0) return;
 
+    const left = new Set(roots.flatMap((id) => ancestorsOf(draft, id)));
     relocate(draft, [...byPoem.values()].flat(), place, delta);
     for (const [oldPoem, moved] of byPoem) {
       rehome(draft, moved);
       const newPoems = new Set(moved.map((id) => poemOf(draft.scope, id)));
       for (const poem of newPoems) if (oldPoem && poem && poem !== oldPoem) relend(draft, oldPoem, poem);
+    }
+    const arrivals = new Set(dragged);
+    for (let at = place; at.parent !== undefined && !left.has(at.parent); at = placeOf(draft, at.parent)) {
+      carryThrough(draft, at.parent, arrivals, at.slot);
+      arrivals.add(at.parent);
     }
     settle(draft, "cut", dragged);
   });
@@ -107,7 +113,7 @@ export function wrapInStanza(target: Target, ids: readonly string[], type: strin
     const id = enclose(draft, roots, { ...frame, order });
     draft.created.push(id);
     rehome(draft, [id]);
-    carryThrough(draft, id);
+    carryThrough(draft, id, withContents(draft.scope, roots));
     settle(draft, "cut", roots);
   });
 }

@@ -1,6 +1,7 @@
 import { HOST_NODES } from "../../library/host-nodes";
 import type { Socket } from "../../library/types";
 import { isGroupEdge } from "../checks/structure";
+import { isImported, showsCode } from "../imported/nodes";
 import type { GraphNode } from "../schema";
 import type { NodeShape } from "../shape";
 
@@ -9,6 +10,14 @@ export const HEADER_HEIGHT = 30;
 export const ROW_HEIGHT = 26;
 export const NODE_PADDING = 6;
 export const NOTE_SIZE = { width: 220, height: 110 };
+
+/** Imported nodes hold C, which needs more room than a slider does. */
+const IMPORTED_WIDTH = 260;
+const CODE_LINE_HEIGHT = 16;
+const CODE_CHARACTER_WIDTH = 6.7;
+const CODE_PADDING = 10;
+/** How much of its text a code node shows. */
+export const CODE_SHOWN = { lines: 16, columns: 84 };
 
 export const FRAME_HEADER_HEIGHT = 34;
 export const FRAME_PADDING = 16;
@@ -47,25 +56,37 @@ export function column(
   return sockets.map((socket, index) => ({ socket, side, x, y: y + index * ROW_HEIGHT, width }));
 }
 
+function codeSize({ type, code = "" }: GraphNode): Size {
+  if (!showsCode(type)) return { width: 0, height: 0 };
+  const lines = code.split("\n", CODE_SHOWN.lines);
+  const columns = Math.min(CODE_SHOWN.columns, Math.max(...lines.map(({ length }) => length)));
+  return {
+    width: Math.ceil(columns * CODE_CHARACTER_WIDTH) + 2 * CODE_PADDING,
+    height: lines.length * CODE_LINE_HEIGHT + CODE_PADDING,
+  };
+}
+
 /** A node that is no frame, or a collapsed frame. A collapsed node has all its sockets in its header. */
 export function nodeSize(node: GraphNode, { inputs, outputs }: NodeShape): Size & { rows: Row[] } {
   if (node.type === "@note") {
     const height = node.collapsed ? HEADER_HEIGHT : (node.height ?? NOTE_SIZE.height);
     return { width: node.width ?? NOTE_SIZE.width, height, rows: [] };
   }
+  const code = codeSize(node);
+  const width = isImported(node.type) ? Math.max(IMPORTED_WIDTH, code.width) : NODE_WIDTH;
   const rows = [
-    ...column(outputs, "output", 0, HEADER_HEIGHT, NODE_WIDTH),
-    ...column(inputs, "input", 0, HEADER_HEIGHT + outputs.length * ROW_HEIGHT, NODE_WIDTH),
+    ...column(outputs, "output", 0, HEADER_HEIGHT, width),
+    ...column(inputs, "input", 0, HEADER_HEIGHT + outputs.length * ROW_HEIGHT, width),
   ];
   if (node.collapsed) {
     const y = (HEADER_HEIGHT - ROW_HEIGHT) / 2;
-    return { width: NODE_WIDTH, height: HEADER_HEIGHT, rows: rows.map((row) => ({ ...row, y })) };
+    return { width, height: HEADER_HEIGHT, rows: rows.map((row) => ({ ...row, y })) };
   }
   // A group's own inputs and outputs end in a row that invites another wire.
   const footer = isGroupEdge(node.type) ? ROW_HEIGHT : 0;
   return {
-    width: NODE_WIDTH,
-    height: HEADER_HEIGHT + rows.length * ROW_HEIGHT + footer + NODE_PADDING,
+    width,
+    height: HEADER_HEIGHT + rows.length * ROW_HEIGHT + footer + code.height + NODE_PADDING,
     rows,
   };
 }
@@ -92,11 +113,11 @@ export function frameRows(
   width: number,
   slotTops: ReadonlyMap<string | undefined, number>,
 ): Row[] {
-  const { inputs, outputs } = shape;
-
+  const { inputs, outputs, definition } = shape;
+  const fieldWidth = isImported(definition?.type ?? "") ? IMPORTED_WIDTH : FRAME_FIELD_WIDTH;
   const lent = outputs.filter(({ inner }) => inner);
   return [
-    ...column(outer(inputs), "input", 0, FRAME_HEADER_HEIGHT, FRAME_FIELD_WIDTH),
+    ...column(outer(inputs), "input", 0, FRAME_HEADER_HEIGHT, fieldWidth),
     ...column(outer(outputs), "output", width - RAIL_WIDTH, FRAME_HEADER_HEIGHT, RAIL_WIDTH),
     ...column(lent, "output", 0, frameInsets(shape).top, RAIL_WIDTH),
     ...[...slotTops].flatMap(([slot, top], index) =>

@@ -1,5 +1,6 @@
 import { definitionOf, isGroupEdge } from "../checks/structure";
 import { DOCUMENT_LIMITS } from "../file/limits";
+import { hasEditableCode } from "../imported/nodes";
 import { refuse } from "./draft";
 import { type EditResult, edit, type Target } from "./edit";
 import { workingChildren } from "./frames";
@@ -46,5 +47,14 @@ export function resizeNote(target: Target, id: string, width: number, height: nu
   return edit(target, (draft) => {
     if (draft.node(id).type !== "@note") refuse("Only a note has a size of its own.");
     draft.update(id, { width: side(width), height: side(height) });
+  });
+}
+
+/** Rewrites an imported node's text. */
+export function setCode(target: Target, id: string, code: string): EditResult {
+  return edit(target, (draft) => {
+    if (!hasEditableCode(draft.node(id).type)) refuse("That node has no text to edit.");
+    draft.update(id, { code });
+    draft.grown.add(id);
   });
 }

@@ -1,12 +1,13 @@
 import type { ELK, ElkExtendedEdge, ElkNode } from "elkjs/lib/elk-api";
 import { dependenciesOf } from "../checks/dependencies";
-import { ancestorsOf, placeOf } from "../checks/structure";
+import { ancestorsOf, nodeOf, placeOf } from "../checks/structure";
 import { append } from "../checks/traversal";
+import { holdsStatements } from "../imported/nodes";
 import type { SocketRef } from "../schema";
 import type { Scope } from "../shape";
 import { shapeOf } from "../shape";
 import { type EditResult, edit, type Point, scopeOf, type Target } from "./edit";
-import { NO_MOVE, withContents } from "./frames";
+import { withContents } from "./frames";
 import { boundsOf, boxOf, originIn } from "./layout";
 import { shift } from "./make-room";
 import { frameInsets, GAP, ROW_HEIGHT, type Row } from "./node-size";
@@ -71,16 +72,27 @@ function cornerFor(scope: Scope, ids: readonly string[], tidied: ReadonlySet<str
   return { x: origin.x + left, y: origin.y + top };
 }
 
+/** Imported statements read from top to bottom, as their code does. */
+function stacked(scope: Scope, ids: readonly string[]): ElkNode[] {
+  let y = 0;
+  return ids
+    .toSorted((a, b) => (nodeOf(scope, a).order ?? 0) - (nodeOf(scope, b).order ?? 0))
+    .map((id) => {
+      const placed = { id, x: 0, y };
+      y += boxOf(scope, id).height + GAP / 4;
+      return placed;
+    });
+}
+
 async function arrange(
   elk: ELK,
   scope: Scope,
   ids: readonly string[],
   corner: Point,
 ): Promise<[string, Point][]> {
-  const placed =
-    ids.length > 1
-      ? ((await elk.layout(graphOf(scope, ids))).children ?? [])
-      : ids.map((id) => ({ id, ...NO_MOVE }));
+  const frame = scope.nodes[nodeOf(scope, ids[0] as string).parent ?? ""];
+  const isColumn = ids.length === 1 || holdsStatements(frame?.type ?? "");
+  const placed = isColumn ? stacked(scope, ids) : ((await elk.layout(graphOf(scope, ids))).children ?? []);
   const start = boundsOf(placed.map(({ x = 0, y = 0 }) => ({ x, y, width: 0, height: 0 })));
   return placed.map(({ id, x = 0, y = 0 }) => {
     const box = boxOf(scope, id);
@@ -88,10 +100,15 @@ async function arrange(
   });
 }
 
-/** Arranges nodes from left to right along their wires: these and what they hold, or all of them. */
-export async function tidyLayout(target: Target, ids?: readonly string[]): Promise<EditResult> {
-  const { default: Elk } = await import("elkjs/lib/elk.bundled.js");
-  const elk = new Elk();
+/**
+ * Arranges nodes from left to right along their wires: these and what they hold, or all of them. A window
+ * passes an `elk` that works in another thread.
+ */
+export async function tidyLayout(
+  target: Target,
+  ids: readonly string[] | undefined,
+  elk: ELK,
+): Promise<EditResult> {
   const start = scopeOf(target);
   const chosen = ids?.filter((id) => start.nodes[id]) ?? [];
   const tidied = withContents(start, chosen.length > 0 ? chosen : Object.keys(start.nodes));

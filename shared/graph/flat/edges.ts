@@ -1,5 +1,6 @@
 import type { Socket } from "../../library/types";
 import { fail } from "../../protocol/diagnostic-error";
+import { importedBinding } from "../imported/buffers";
 import type { SocketType } from "../schema";
 import { carriedSockets, nextKey } from "../shape";
 import { conversionSteps } from "./conversions";
@@ -77,7 +78,9 @@ export class Edges {
   }
 
   private whole(node: FlatNode, socket: Socket, port: Port): Port {
-    const binding = node.definition.code?.bindings.find(({ key, buffer }) => buffer && key === socket.key);
+    const binding =
+      importedBinding(node, socket.key) ??
+      node.definition.code?.bindings.find(({ key, buffer }) => buffer && key === socket.key);
     const format = node.format ?? binding?.options.format ?? socket.type;
     if (port.socket.host && binding?.role === "inout")
       return this.copy(port, socket.type, format, this.extents.canvas);

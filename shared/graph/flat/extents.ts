@@ -4,6 +4,8 @@ import { SIZE_SUFFIX } from "../../library/scribble-node";
 import type { Binding } from "../../library/types";
 import { type Expression, operate, rounded } from "../../plan/expression";
 import { fail } from "../../protocol/diagnostic-error";
+import { importedBinding, unwiredExtent } from "../imported/buffers";
+import { kernelIn } from "../imported/nodes";
 import { currentKey, domainKind } from "../shape";
 import { type Extent, type FlatGraph, type FlatNode, isPerItem, type Port, poemOf } from "./flat-graph";
 import { HostValues, measure, sizeExpression, type ValueOptions } from "./host-values";
@@ -12,8 +14,11 @@ export const sameExtent = (a: Extent, b: Extent): boolean => JSON.stringify(a) =
 
 /** The binding behind an output that is a buffer. */
 export function bufferBinding({ node, socket }: Port): Binding | undefined {
-  return node.definition.code?.bindings.find(
-    ({ key, buffer, role }) => buffer && role !== "in" && key === socket.key,
+  return (
+    importedBinding(node, socket.key) ??
+    node.definition.code?.bindings.find(
+      ({ key, buffer, role }) => buffer && role !== "in" && key === socket.key,
+    )
   );
 }
 
@@ -104,6 +109,7 @@ export class Extents {
   private written(node: FlatNode, { key, role, options }: Binding): Extent {
     const before = role === "inout" ? node.wires.get(key) : undefined;
     if (before && !before.socket.host) return this.of(before);
+    if (kernelIn(node.source)) return unwiredExtent(node, key, this);
     const { size = "domain" } = options;
     const named = (name: string): Extent | undefined => {
       if (name === "domain") return this.domainAround(node);

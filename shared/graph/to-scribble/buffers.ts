@@ -51,7 +51,10 @@ export class Buffers {
     const itemBytes =
       Number(bytes ?? PICTURE_BYTES[format] ?? byteLengthOf(port.socket.type)) * Number(times);
     const name = this.names.issue(`${port.node.label} ${format}`);
-    const buffer = { name, port, format, extent, byteLength: operate("*", product(extent), itemBytes) };
+    const exact = operate("*", product(extent), itemBytes);
+    // Buffers are cleared and copied by the word.
+    const byteLength = itemBytes % 4 === 0 ? exact : operate("*", operate("ceil", operate("/", exact, 4)), 4);
+    const buffer = { name, port, format, extent, byteLength };
     this.byPort.set(portKey(port), buffer);
     return buffer;
   }

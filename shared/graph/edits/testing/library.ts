@@ -29,6 +29,8 @@ __verse plot(qb_point point, __global qb_color *canvas){}
  * @carries loop
  * @lends step [type integer] */
 __stanza repeat(| int times = 4;){ __split_stanza(); }
+/** Guard */
+__stanza guard(){ __split_stanza(); }
 /** Choose
  * @carries choice
  * @slots Branch... */
