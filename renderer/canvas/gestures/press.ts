@@ -1,3 +1,4 @@
+import { showsCode } from "#shared/graph/imported/nodes";
 import { runCommand } from "../../commands/registry";
 import { trackPointer } from "../../fields/track-pointer";
 import { useCanvas } from "../canvas-state";
@@ -59,8 +60,8 @@ export function press(event: PointerEvent): void {
   });
 }
 
-function isOwnCode({ definition }: NodeView): boolean {
-  return definition?.code !== undefined && definition.origin !== "built-in";
+function isOwnCode({ definition, node }: NodeView): boolean {
+  return showsCode(node.type) || (definition?.code !== undefined && definition.origin !== "built-in");
 }
 
 export function doubleClick(event: MouseEvent): void {

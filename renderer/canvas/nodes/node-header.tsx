@@ -67,7 +67,7 @@ function AddButton({ noun, help, edit }: { noun: string; help: string; edit: Edi
 
 function FrameTools({ view }: { view: NodeView }): ReactNode {
   const { id, definition } = view;
-  const domain = definition?.kind === "poem" ? DOMAIN_SOCKET : undefined;
+  const domain = definition?.type === "@poem" ? DOMAIN_SOCKET : undefined;
   const slot =
     definition?.slots && "repeatable" in definition.slots ? definition.slots.repeatable : undefined;
   return (
