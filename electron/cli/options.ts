@@ -12,6 +12,7 @@ export interface RunOptions {
   device?: string;
   timeout?: number;
   json?: boolean;
+  trace?: string;
   poem?: string[];
   global?: number[];
   local?: number[];

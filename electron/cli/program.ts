@@ -25,6 +25,7 @@ function addRun(program: Command): void {
     .option("--device <device>", 'an index or part of a name from "quibble devices"')
     .option("--timeout <seconds>", "give up after this long", parseSeconds)
     .option("--json", "print one object with profile, values and buffers")
+    .option("--trace <file>", "write the timeline as a Chrome trace, which Perfetto opens")
     .optionsGroup("For graphs and plans:")
     .option("--set <control=value>", "set a control; may be repeated", addAssignment)
     .option("--frames <A..B>", "the frames to render, both ends included", parseFrames)

@@ -1,5 +1,7 @@
 import { stringify } from "lossless-json";
-import type { DeviceInfo, RunReport } from "#shared/protocol/engine";
+import { chromeTrace, joinTimelines } from "#shared/profiling/chrome-trace";
+import type { DeviceInfo, RunReport, TimelineEvent } from "#shared/protocol/engine";
+import { writeTextFile } from "../host/media/code-files";
 import { formatTable, printLines } from "./print";
 
 interface Results {
@@ -28,21 +30,26 @@ function describeFiles(files: string[]): string[] {
 /** Gathers the times of one run, or of many frames, and prints them with the results. */
 export class RunSummary {
   private readonly msByPoem = new Map<string, number>();
+  private readonly timelines: TimelineEvent[][] = [];
 
   constructor(
     private readonly device: DeviceInfo,
-    private readonly options: { json?: boolean },
+    private readonly options: { json?: boolean; trace?: string },
   ) {}
 
   /** What kernels printed goes out at once: to standard error if standard output is for JSON. */
-  add({ profile, printed }: Pick<RunReport, "profile" | "printed">): void {
+  add({ profile, timeline, printed }: Pick<RunReport, "profile" | "timeline" | "printed">): void {
+    if (this.options.trace !== undefined) this.timelines.push(timeline);
     for (const { kernel, ms, cached } of profile) {
       this.msByPoem.set(kernel, (this.msByPoem.get(kernel) ?? 0) + (cached ? 0 : ms));
     }
     if (printed) (this.options.json ? process.stderr : process.stdout).write(printed.replace(/\n?$/, "\n"));
   }
 
-  print({ values, buffers, files }: Results): void {
+  /** Also writes the trace, if one was asked for. */
+  async print({ values, buffers, files }: Results): Promise<void> {
+    const { trace } = this.options;
+    if (trace !== undefined) await writeTextFile(trace, chromeTrace(joinTimelines(this.timelines)));
     const profile = [...this.msByPoem].map(([poem, ms]) => ({ poem, ms }));
     if (this.options.json) {
       process.stdout.write(`${stringify({ profile, values, buffers, files, device: this.device.name })}\n`);

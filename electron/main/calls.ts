@@ -11,7 +11,7 @@ import type { Editor } from "./editor";
 import type { Editors } from "./editors";
 import type { Exports } from "./exports";
 import type { AppMenu } from "./menu";
-import { outcomeOf } from "./outcome";
+import { Cancelled, outcomeOf } from "./outcome";
 import { PAGE_URL, thumbnailUrl } from "./security";
 
 type CallName = keyof BridgeCalls;
@@ -55,8 +55,21 @@ function handlersFor(editor: Editor, exports: Exports, editors: Editors, menu: A
     listDevices: () => editor.engine.listDevices(),
     requestPreview: (request, document) => editor.requestPreview(request, document),
     generatedCode: () => editor.preview.code(),
-    stop: () => editor.preview.stop(),
+    stop: () => {
+      editor.analyst.cancel();
+      return editor.preview.stop();
+    },
     renderPicture: (request) => outcomeOf(async () => ({ picture: await exports.picture(request) })),
+
+    analyse: (request) =>
+      outcomeOf(async () => {
+        editor.refuseUntrusted(request.document);
+        const result = await editor.analyst.run(request, editor.projectOf(request.document));
+        if (!result) throw new Cancelled();
+        return { result };
+      }),
+    cancelAnalysis: (id) => editor.analyst.cancel(id),
+    saveTrace: (events) => outcomeOf(async () => ({ path: await exports.trace(events) })),
 
     updateDocument: (document) => editor.current.update(document),
     newDocument: () => outcomeOf(() => documents.replaceWith(editor, emptySource())),

@@ -16,6 +16,7 @@ import type { Engine } from "../host/engine/types";
 import { assetsDirectory } from "../host/paths";
 import { createPreviewSession } from "../host/pipeline/preview-session";
 import type { PreviewSession, Project } from "../host/pipeline/types";
+import { type Analyst, createAnalyst } from "../host/profiling/analyst";
 import { Dialogs } from "./dialogs";
 import { startWindowEngine, type WindowEngine } from "./engine-process";
 import { PAGE_URL, WEB_PREFERENCES } from "./security";
@@ -28,6 +29,7 @@ export class Editor {
   readonly dialogs: Dialogs;
   readonly engine: Engine;
   readonly preview: PreviewSession;
+  readonly analyst: Analyst;
   readonly commandStates: CommandStates = {};
   current: OpenDocument;
   /** Documents opened since the page started. Its preload script keeps the same count. */
@@ -63,6 +65,10 @@ export class Editor {
     this.crashGuard = new CrashGuard(services.crashMarkDirectory);
     this.engine = this.crashGuard.watch(this.process.engine, () => this.current.key);
     this.preview = createPreviewSession(this.engine, (event) => this.send("preview", event));
+    this.analyst = createAnalyst({
+      startEngine: () => startWindowEngine(this.window.webContents).engine,
+      onProgress: (progress) => this.send("analysis-progress", progress),
+    });
     this.current = this.adopt(source, recoveryId);
     this.showStatus();
   }
@@ -88,6 +94,7 @@ export class Editor {
   startPage(): OpenedDocument {
     this.page = "started";
     this.documentNumber = 0;
+    this.analyst.cancel();
     this.process.connectViewer();
     const opened = this.opened();
     if (this.startsPaused) opened.paused ??= "crashed";
@@ -99,6 +106,7 @@ export class Editor {
     const previous = this.current;
     this.current = this.adopt(source);
     this.documentNumber++;
+    this.analyst.cancel();
     this.send("document-opened", this.opened());
     this.showStatus();
     await previous.close();

@@ -120,7 +120,8 @@ export class Editors {
 
   /** Asks nothing: unsaved work stays in its recovery copies, and comes back at the next launch. */
   async exit(): Promise<void> {
-    const ends = [...this.open].flatMap(([{ current, engine }, exports]) => [
+    const ends = [...this.open].flatMap(([{ current, engine, analyst }, exports]) => [
+      analyst.dispose(),
       current.flush(),
       exports.cancel().then(() => engine.dispose()),
     ]);
@@ -143,7 +144,11 @@ export class Editors {
     this.open.delete(editor);
     editor.window.destroy();
     this.onActiveChanged();
-    await Promise.all([editor.current.close(), exports?.cancel().then(() => editor.engine.dispose())]);
+    await Promise.all([
+      editor.current.close(),
+      editor.analyst.dispose(),
+      exports?.cancel().then(() => editor.engine.dispose()),
+    ]);
     const isLast = this.open.size === 0 && this.closing.size === 1;
     if (isLast && process.platform !== "darwin") await this.exit();
     return true;

@@ -2,8 +2,10 @@ import { type FileHandle, open } from "node:fs/promises";
 import { join, parse } from "node:path";
 import { type FileFilter, shell } from "electron";
 import type { GraphDocument } from "#shared/graph/schema";
+import { chromeTrace } from "#shared/profiling/chrome-trace";
 import type { CodeFormat, Picture, PictureExport, RenderRequest, VideoExport } from "#shared/protocol/bridge";
 import { fail } from "#shared/protocol/diagnostic-error";
+import type { TimelineEvent } from "#shared/protocol/engine";
 import { beginFile, type PendingFile } from "../host/documents/atomic-file";
 import { codeFilePaths, writeCodeFiles, writeTextFile } from "../host/media/code-files";
 import { failToWrite } from "../host/media/file-errors";
@@ -25,6 +27,7 @@ const FILTERS = {
   webm: { name: "WebM video", extensions: ["webm"] },
   qbl: { name: "Scribble", extensions: ["qbl"] },
   cl: { name: "OpenCL C", extensions: ["cl"] },
+  json: { name: "Chrome trace", extensions: ["json"] },
 } satisfies Record<string, FileFilter>;
 
 interface Video {
@@ -76,6 +79,12 @@ export class Exports {
     const path = await this.chooseDestination("Export code", ending);
     const files = await exportCode(project, parse(path).name, { flatten: format === "flat" });
     await writeTextFile(path, files[ending]);
+    return this.exported(path);
+  }
+
+  async trace(events: TimelineEvent[]): Promise<string> {
+    const path = await this.chooseDestination("Export trace", "json");
+    await writeTextFile(path, chromeTrace(events));
     return this.exported(path);
   }
 

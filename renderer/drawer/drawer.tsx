@@ -2,7 +2,7 @@ import { ChevronDown, ChevronUp } from "lucide-react";
 import { Tabs } from "radix-ui";
 import { lazy, type ReactNode, Suspense } from "react";
 import { CommandButton } from "../commands/command-button";
-import { ProfileTable } from "../profiler/profile-table";
+import { ProfilePanel } from "../profiler/profile-panel";
 import { useDiagnostics } from "../state/diagnostics";
 import { type DrawerTab, openDrawer, useLayout } from "../state/layout";
 import { useProfile } from "../state/profile";
@@ -41,7 +41,7 @@ const TABS: Record<DrawerTab, { label: string; badge?: ReactNode; content: React
   editor: { label: "Editor", content: <EditorPanel /> },
   scribble: { label: "Scribble", content: <GeneratedCode language="scribble" /> },
   opencl: { label: "OpenCL", content: <GeneratedCode language="opencl" /> },
-  profile: { label: "Profile", content: <ProfileTable /> },
+  profile: { label: "Profile", content: <ProfilePanel /> },
   problems: { label: "Problems", badge: <ProblemCount />, content: <Problems /> },
   printed: { label: "Kernel output", badge: <PrintedMark />, content: <Printed /> },
 };

@@ -1,67 +1,125 @@
-import type { ReactNode } from "react";
-import type { PoemProfile } from "#shared/protocol/preview";
+import { Info } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import type { NodeFigures } from "#shared/profiling/history";
 import { useProfile } from "../state/profile";
-import { describeNode, revealNode } from "../state/scope";
-import { heatColor } from "../theme/colors";
-import { formatCount, formatDuration } from "../ui/format";
-import "./profiler.css";
+import { describeNode } from "../state/scope";
+import { Button } from "../ui/button";
+import { FRAME, useFigures } from "./figures";
+import {
+  Bar,
+  Change,
+  formatPercent,
+  formatRate,
+  formatSpread,
+  formatTime,
+  NodeLink,
+  Sparkline,
+} from "./parts";
+import { PoemCard } from "./poem-card";
+import { useFreshness } from "./time-badge";
 
-function Row({ kernel, totalMs }: { kernel: PoemProfile; totalMs: number }): ReactNode {
-  const share = totalMs > 0 ? kernel.ms / totalMs : 0;
+function Time({ figures }: { figures: NodeFigures }): ReactNode {
+  const freshness = useFreshness(figures);
   return (
-    <tr data-cached={kernel.cached}>
+    <>
+      <td className="number">{formatTime(figures.ms)}</td>
+      <td
+        className="profile-aside"
+        title={freshness === "cached" ? "Unchanged, so it did not run again" : undefined}
+      >
+        {freshness === "fresh" ? formatSpread(figures) : freshness}
+      </td>
+    </>
+  );
+}
+
+function Row({ figures }: { figures: NodeFigures }): ReactNode {
+  const [anchor, setAnchor] = useState<HTMLElement>();
+  const pinned = useFigures((state) => state.pinned);
+  const { node, share, samples } = figures;
+  return (
+    <tr data-freshness={useFreshness(figures)}>
       <td>
-        <button type="button" className="profile-name" onClick={() => revealNode(kernel.node)}>
-          {describeNode(kernel.node)} <code>{kernel.kernel}</code>
-        </button>
+        <NodeLink path={node} />
       </td>
-      <td className="number" title={kernel.cached ? "Unchanged, so it did not run again" : undefined}>
-        {kernel.cached && <span className="profile-cached">cached </span>}
-        {formatDuration(kernel.ms)}
-      </td>
+      <Time figures={figures} />
       <td>
         <span className="profile-share">
-          <span className="profile-bar">
-            <span style={{ width: `${share * 100}%`, background: heatColor(share) }} />
-          </span>
-          {Math.round(share * 100)}%
+          <Bar share={share} />
+          {formatPercent(share)}
         </span>
       </td>
-      <td className="number">{kernel.itemCount > 0 && formatCount(kernel.itemCount)}</td>
-      <td className="number">{kernel.local.join(" × ")}</td>
-      <td className="number">{formatDuration(kernel.buildMs)}</td>
+      <td>
+        {pinned ? <Change now={figures} before={pinned.byNode.get(node)} /> : <Sparkline samples={samples} />}
+      </td>
+      <td className="number">{figures.itemCount > 0 && formatRate(figures)}</td>
+      <td>
+        <Button
+          small
+          variant="plain"
+          className="square"
+          icon={Info}
+          aria-label={`What limits ${describeNode(node)}`}
+          aria-haspopup="dialog"
+          onClick={({ currentTarget }) => setAnchor(anchor ? undefined : currentTarget)}
+        />
+        {anchor && <PoemCard path={node} anchor={anchor} onClose={() => setAnchor(undefined)} />}
+      </td>
     </tr>
   );
 }
 
+function BuildCount(): ReactNode {
+  return <span data-testid="build-count">{useProfile(({ report }) => report?.totalBuildCount)}</span>;
+}
+
 export function ProfileTable(): ReactNode {
-  const { report, totalMs, stale } = useProfile();
-  if (!report?.profile.length)
-    return <p className="panel-note">Each kernel's time appears here once the graph has run.</p>;
+  const { poems, byNode, pinned } = useFigures();
+  const frame = byNode.get(FRAME);
+  if (!frame) return <p className="panel-note">Each poem's time appears here once the graph has run.</p>;
+  const gone = pinned?.poems.filter(({ node }) => !byNode.has(node)) ?? [];
   return (
-    <table className="table profile-table">
+    <table className="table profile-table poems">
       <thead>
         <tr>
-          <th>Kernel</th>
+          <th>Poem</th>
           <th className="number">Device time</th>
+          <th>
+            <span className="visually-hidden">Spread</span>
+          </th>
           <th>Share</th>
-          <th className="number">Items</th>
-          <th className="number">Work group</th>
-          <th className="number">Build</th>
+          <th>{pinned ? "Since pinned" : "Recent runs"}</th>
+          <th className="number">Items/s</th>
+          <th>
+            <span className="visually-hidden">Details</span>
+          </th>
         </tr>
       </thead>
       <tbody>
-        {report.profile.map((kernel) => (
-          <Row key={`${kernel.node} ${kernel.kernel}`} kernel={kernel} totalMs={totalMs} />
+        {poems.map((figures) => (
+          <Row key={figures.node} figures={figures} />
+        ))}
+        {gone.map((before) => (
+          <tr key={before.node} data-freshness="stale">
+            <td>
+              <NodeLink path={before.node} />
+            </td>
+            <td className="number">{formatTime(before.ms)}</td>
+            <td colSpan={2} />
+            <td colSpan={3}>
+              <Change before={before} />
+            </td>
+          </tr>
         ))}
       </tbody>
       <tfoot>
         <tr>
-          <td>{stale ? "Whole frame, when it last ran" : "Whole frame"}</td>
-          <td className="number">{formatDuration(totalMs)}</td>
-          <td colSpan={4} className="number muted">
-            Builds since launch: <span data-testid="build-count">{report.totalBuildCount}</span>
+          <td>Whole frame</td>
+          <Time figures={frame} />
+          <td className="profile-aside">
+            <BuildCount /> built so far
           </td>
+          <td colSpan={3}>{pinned && <Change now={frame} before={pinned.byNode.get(FRAME)} />}</td>
         </tr>
       </tfoot>
     </table>

@@ -3,6 +3,7 @@ import { type ReactNode, useLayoutEffect, useRef } from "react";
 import { CommandButton } from "../commands/command-button";
 import { fitScale } from "../preview/sizes";
 import { useResults, useRun, useViewport } from "../preview/state";
+import { ViewerInsights } from "../profiler/viewer-insights";
 import { setProbe, useProbe } from "../state/probe";
 import { describeNode } from "../state/scope";
 import { Button, IconButton } from "../ui/button";
@@ -69,6 +70,7 @@ function Stage(): ReactNode {
     <div ref={stage} className="stage" data-testid="stage" data-revision={revision} data-outcome={outcome}>
       <ResultView />
       <RunStatus />
+      <ViewerInsights />
     </div>
   );
 }

@@ -6,6 +6,7 @@ import { ExportDialog } from "../export/export-dialog";
 import { OwnCodeDialog } from "../files/own-code-dialog";
 import { GalleryDialog } from "../gallery/gallery-dialog";
 import { FaultyScribbleDialog } from "../imported/faulty-scribble-dialog";
+import { DevicesDialog } from "../profiler/devices-dialog";
 import { closeDialog, useLayout } from "../state/layout";
 import { DriverDialog } from "../toolbar/device-picker";
 import { Dialog } from "../ui/dialog";
@@ -13,6 +14,7 @@ import { VariationsDialog } from "../variations/variations-dialog";
 
 const PLAIN_DIALOGS = {
   commands: CommandPalette,
+  devices: DevicesDialog,
   driver: DriverDialog,
   "faulty-scribble": FaultyScribbleDialog,
   gallery: GalleryDialog,
@@ -23,7 +25,7 @@ const PLAIN_DIALOGS = {
 
 export function Dialogs(): ReactNode {
   const dialog = useLayout((state) => state.dialog);
-  if (!dialog || dialog.kind === "devices") return null;
+  if (!dialog) return null;
   if (dialog.kind === "export") return <ExportDialog kind={dialog.tab} />;
   if (dialog.kind === "problems") {
     return (

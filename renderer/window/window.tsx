@@ -5,6 +5,7 @@ import { CommandsActive } from "../commands/registry";
 import { Banners } from "../files/banners";
 import { DropZone } from "../files/drop-zone";
 import { PlayView } from "../play/play-view";
+import { ProfilerCommands } from "../profiler/profiler-commands";
 import { useLayout } from "../state/layout";
 import { useTheme } from "../theme/theme";
 import { Toolbar } from "../toolbar/toolbar";
@@ -35,6 +36,7 @@ function Overlays(): ReactNode {
   return (
     <>
       <Dialogs />
+      <ProfilerCommands />
       {isTouring && <Tour />}
       <DropZone />
       <Toaster theme={theme} position="bottom-center" offset={46} closeButton />

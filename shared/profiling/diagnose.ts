@@ -4,7 +4,7 @@ import type { GraphDocument } from "../graph/schema";
 import type { Finding } from "../protocol/analysis";
 import { VIEW_OUTPUT } from "../protocol/preview";
 import { type Finished, isAuthored, itemWires, visibleNode } from "./instruments";
-import { isChaosGame, type Range, type Reading } from "./watch";
+import { isChaosGame, pixelKey, type Range, type Reading } from "./watch";
 
 /** Linear light below this is black on screen, and above this white. */
 const DARKEST = 0.5 / 255 / 12.92;
@@ -112,7 +112,7 @@ class Diagnosis {
         isChaosGame(node) &&
         this.outputsOf(node).some(
           ({ port, count, farCount, nanCount, infiniteCount }) =>
-            port.socket.key === "position" && farCount > 0 && farCount + nanCount + infiniteCount > count / 2,
+            port.socket.key === "position" && farCount > 0 && farCount + nanCount + infiniteCount > count / 4,
         ),
     );
   }
@@ -154,15 +154,17 @@ class Diagnosis {
         tag: isNan ? "First NaN" : "First infinity",
         message: `${label} is the first to give ${what}, ${howOften(first.bornCount, first.count)}. That spoils whatever is worked out from it.${this.inputRanges(first.port.node)}`,
         advice: isNan
-          ? "Look for the root or logarithm of a negative number, or 0 divided by 0. An Absolute or a Clamp before it keeps its input safe."
-          : "Look for a division by 0, or a power that grows too large. A Clamp before it keeps its input safe.",
+          ? "Look for the root or logarithm of a negative number, or 0 divided by 0. Keep its input in a safe range with a Limit before it."
+          : "Look for a division by 0, or a power that grows too large. Keep its input in a safe range with a Limit before it.",
       },
     ];
   }
 
   missedView(): Finding[] {
     return this.nodes.flatMap((finder): Finding[] => {
-      const [pixel] = finder.definition.type === "find_pixel" ? this.outputsOf(finder) : [];
+      const [pixel] = finder.inputs.some(({ key }) => key === "point")
+        ? [this.readings.get(pixelKey(finder))]
+        : [];
       const [x, y] = this.reading(finder.wires.get("point"))?.ranges ?? [];
       if ((pixel?.ranges[0]?.max ?? 0) >= 0) return [];
       const { node, label } = this.name(finder);
@@ -183,11 +185,12 @@ class Diagnosis {
     return this.nodes.flatMap((frame): Finding[] => {
       const { kind } = frame.definition;
       if (!isAuthored(frame) || (kind !== "poem" && kind !== "stanza")) return [];
-      const inside = this.nodes.filter((each) => each.parent === frame);
-      const seen = [...inside.flatMap((each) => this.outputsOf(each))];
-      const isIdle =
-        seen.length > 0 &&
-        seen.every(({ ranges, nanCount, infiniteCount }) => !ranges[0] && nanCount + infiniteCount === 0);
+      const inside = this.nodes.filter((each) => framesAround(each).includes(frame));
+      const seen = inside.flatMap((each) => this.outputsOf(each));
+      // A warm-up is counted but has no range.
+      const tookNoPart = ({ count, ranges, nanCount, infiniteCount }: Reading): boolean =>
+        isChaosGame(frame) ? !ranges[0] && nanCount + infiniteCount === 0 : count === 0;
+      const isIdle = seen.length > 0 && seen.every(tookNoPart);
       const takes = frame.inputs.filter(({ inner }) => inner);
       const { node, label } = this.name(frame);
       if (isIdle && (kind === "poem" || poemOf(frame) === frame.parent)) {
@@ -284,7 +287,7 @@ class Diagnosis {
         node,
         tag: isBlack ? "Too dark" : "Too bright",
         message: `${label} gives values ${between(all)}, which all show as ${isBlack ? "black" : "white"}. Colours run from 0 to 1.`,
-        advice: "Put a Remap after it to bring that range to 0 to 1.",
+        advice: "Put a Change range after it to bring that range to 0 to 1.",
       },
     ];
   }

@@ -58,6 +58,8 @@ export interface Reading {
 }
 
 export interface Watched {
+  /** As `portKey` or `pixelKey` gives. */
+  key: string;
   port: Port;
   output: string;
   offset: number;
@@ -67,8 +69,20 @@ export const partNames = ({ socket }: Port): readonly string[] =>
   (isValueType(socket.type) && FIELDS[socket.type]) || ["value"];
 
 /** Only a chaos game has a warm-up. */
-export const isChaosGame = ({ definition }: FlatNode): boolean =>
-  definition.kind === "stanza" && definition.code?.item.mentions.includes("_muted") === true;
+export const isChaosGame = ({ definition, inputs }: FlatNode): boolean =>
+  definition.kind === "stanza" && inputs.some(({ key }) => key === "warm_up");
+
+/** Names the reading of the pixels that a node's points fall on, for a node that finds them. */
+export const pixelKey = ({ id }: FlatNode): string => `${id}/pixel`;
+
+/** For a verse that looks its points' pixels up within itself, a node beside it that does the same. */
+function pixelsBeside({ graph, extents }: Finished, node: FlatNode): Port | undefined {
+  const point = node.wires.get("point");
+  if (!point || !node.definition.code?.item.calls.some(({ name }) => name === "find_pixel")) return undefined;
+  const [width = 1, height = 1] = extents.canvas;
+  const where = { owner: node, ...placeOfNode(node) };
+  return portOf(graph.add("find_pixel", { ...where, given: { width, height }, wires: { point } }));
+}
 
 /** The places from which every value of an output can be seen. */
 function placesOf(port: Port): Place[] {
@@ -111,12 +125,16 @@ export function watchEverything(flat: Finished): { results: Result[]; watched: W
           .filter(({ key, inner }) => inner && key === "position")
           .map((socket) => ({ node, socket })),
       );
-    const ports = [...new Map([...read, ...orbits].map((port) => [portKey(port), port])).values()];
-    if (ports.length === 0) continue;
-    const tally = openTally(graph, poem, ports.length * RECORD_WORDS);
+    const ports = new Map([...read, ...orbits].map((port) => [portKey(port), port]));
+    for (const node of nodes) {
+      const pixels = pixelsBeside(flat, node);
+      if (pixels) ports.set(pixelKey(node), pixels);
+    }
+    if (ports.size === 0) continue;
+    const tally = openTally(graph, poem, ports.size * RECORD_WORDS);
     const output = `${TALLY} ${poem.id}`;
     results.push(tallyResult(graph, tally, output));
-    for (const [index, port] of ports.entries()) {
+    for (const [index, [key, port]] of [...ports].entries()) {
       const offset = index * RECORD_WORDS;
       const sound = port.socket.inner || isWholeNumber(port) ? undefined : soundness(graph, port.node);
       for (const place of placesOf(port)) {
@@ -129,7 +147,7 @@ export function watchEverything(flat: Finished): { results: Result[]; watched: W
           wires: { value, tally, ...(sound && { sound }) },
         });
       }
-      watched.push({ port, output, offset });
+      watched.push({ key, port, output, offset });
     }
   }
   return { results, watched };
@@ -158,7 +176,10 @@ export function watchProbed({ graph, extents, probed: port }: Finished): {
     graph.add("qb_watch", { ...where, given: { offset: 0, with_warm_up: 1, sound: 0 } });
     graph.add("qb_watch_bins", { ...where, given: Object.fromEntries(bins) });
   }
-  return { results: [tallyResult(graph, tally, TALLY)], watched: [{ port, output: TALLY, offset: 0 }] };
+  return {
+    results: [tallyResult(graph, tally, TALLY)],
+    watched: [{ key: portKey(port), port, output: TALLY, offset: 0 }],
+  };
 }
 
 export function binParameters({ count, ranges }: Reading): { parameters: Parameters; sampled: boolean } {

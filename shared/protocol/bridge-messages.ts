@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { DOCUMENT_LIMITS } from "../graph/file/limits";
 import { documentSchema } from "../graph/schema";
+import { analysisRequestSchema, traceEventsSchema } from "./analysis";
 import { previewRequestSchema } from "./preview";
 
 export const settingsSchema = z.object({
@@ -64,6 +65,9 @@ export const callSchemas = {
   generatedCode: nothing,
   stop: nothing,
   renderPicture: z.tuple([renderSchema]),
+  analyse: z.tuple([analysisRequestSchema]),
+  cancelAnalysis: z.tuple([z.int()]),
+  saveTrace: z.tuple([traceEventsSchema]),
   updateDocument: z.tuple([documentJsonSchema]),
   newDocument: nothing,
   newWindow: nothing,

@@ -1,6 +1,7 @@
 import type { GraphDocument } from "../graph/schema";
 import type { LibraryFile } from "../library/types";
 import type { Diagnostic, SourceFile } from "../scribble/types";
+import type { AnalysisProgress, AnalysisRequest, AnalysisResult } from "./analysis";
 import type {
   CodeFormat,
   CommandStates,
@@ -11,7 +12,7 @@ import type {
   TextAction,
   VideoExport,
 } from "./bridge-messages";
-import type { DeviceList } from "./engine";
+import type { DeviceList, TimelineEvent } from "./engine";
 import type { GeneratedCode, PreviewEvent, PreviewRequest } from "./preview";
 
 export type {
@@ -130,6 +131,12 @@ export interface BridgeCalls {
   /** The first frame of the range, apart from the preview and with no file written. */
   renderPicture(request: RenderRequest): Promise<Outcome<{ picture: Picture }>>;
 
+  /** Runs apart from the preview, one at a time, and sends `analysis-progress`. */
+  analyse(request: AnalysisRequest): Promise<Outcome<{ result: AnalysisResult }>>;
+  cancelAnalysis(id: number): Promise<void>;
+  /** Asks where to write a run's timeline, as a Chrome trace. */
+  saveTrace(events: TimelineEvent[]): Promise<Outcome<{ path: string }>>;
+
   /**
    * Call at once after every undo step, undo and redo (not for each move of a drag). The recovery
    * copy, the edited mark and the question on closing all follow from it.
@@ -193,6 +200,7 @@ export interface BridgeEvents {
   "own-code": undefined;
   /** From 0 to 1. */
   "export-progress": number;
+  "analysis-progress": AnalysisProgress;
   "library-changed": LibraryFile[];
   "recent-files": RecentFile[];
   /** Another window changed them. */

@@ -92,6 +92,8 @@ export interface KernelProfile {
   /** It did not run this time; the figures are from when it last did. */
   cached: boolean;
   launchCount: number;
+  /** How often it ran over its items. A pass that is sliced takes several launches. */
+  passCount: number;
   local: number[];
   /** The sizes of the buffers among its arguments, times its passes. */
   bufferBytes: number;

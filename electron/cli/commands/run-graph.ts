@@ -66,7 +66,7 @@ export async function runDrawing(
     return [];
   });
   const values = Object.fromEntries(outputs.map((data) => [data.name, valueOfOutput(data)]));
-  summary.print({ values, buffers: {}, files });
+  await summary.print({ values, buffers: {}, files });
 }
 
 export async function runGraph(session: Session, file: string, options: RunOptions): Promise<void> {

@@ -46,5 +46,5 @@ export async function runScribbleFile(
   );
   summary.add(result);
   if (output !== undefined && result.picture) await stillWriter({ quality, signal })(output, result.picture);
-  summary.print({ buffers: result.buffers, values: {}, files: output === undefined ? [] : [output] });
+  await summary.print({ buffers: result.buffers, values: {}, files: output === undefined ? [] : [output] });
 }

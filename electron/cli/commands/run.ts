@@ -1,7 +1,8 @@
 import { extname } from "node:path";
 import { EXTENSIONS } from "../../host/media/formats";
+import { prepareOutputFile } from "../../host/media/output-file";
 import { WrongCall } from "../exit";
-import { isGraphFile, isPlanFile } from "../files";
+import { isGraphFile, isPlanFile, refuseOverwriting } from "../files";
 import type { RunOptions } from "../options";
 import { withEngine } from "../session";
 
@@ -18,7 +19,9 @@ function checkCall(file: string, options: RunOptions): void {
     ];
     throw new WrongCall(`--${misplaced} is for ${other}s, and ${file} is a ${kind}.`, hint);
   }
-  const { output } = options;
+  const { output, trace = ".json" } = options;
+  if (!trace.toLowerCase().endsWith(".json"))
+    throw new WrongCall(`Cannot write ${trace}: a trace's name must end in .json.`);
   if (output === undefined) {
     if (options.resume) throw new WrongCall("--resume needs -o, to know which frames are written.");
     return;
@@ -31,6 +34,10 @@ function checkCall(file: string, options: RunOptions): void {
 
 export async function run(file: string, options: RunOptions): Promise<void> {
   checkCall(file, options);
+  if (options.trace !== undefined) {
+    refuseOverwriting(options.trace, [file]);
+    await prepareOutputFile(options.trace);
+  }
   await withEngine(options.timeout, async (session) => {
     if (isPlanFile(file)) return (await import("./run-plan")).runPlan(session, file, options);
     const runFile = isGraphFile(file)

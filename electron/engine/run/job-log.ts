@@ -44,6 +44,7 @@ export function mergeProfiles(records: readonly TaskRecord[], job: symbol): Kern
       }
       sum.ms += entry.ms;
       sum.launchCount += entry.launchCount;
+      sum.passCount += entry.passCount;
       sum.bufferBytes += entry.bufferBytes;
       sum.cached &&= cached;
     }

@@ -123,6 +123,7 @@ export class Launcher {
       ms: 0,
       cached: false,
       launchCount: 0,
+      passCount: 0,
       local: size.local,
       bufferBytes: 0,
       privateMemoryBytes: kernel.privateMemoryBytes,
@@ -130,6 +131,7 @@ export class Launcher {
       buildMs: program.buildMs,
     };
     profile.set(key, entry);
+    entry.passCount++;
     for (const { byteLength } of slots.values()) entry.bufferBytes += byteLength;
     return { ...request, kernel, size, values, entry };
   }

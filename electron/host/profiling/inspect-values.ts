@@ -1,5 +1,4 @@
 import { randomUUID } from "node:crypto";
-import { portKey } from "#shared/graph/flat/flat-graph";
 import type { SocketRef } from "#shared/graph/schema";
 import type { Parameters } from "#shared/plan/expression";
 import { diagnose, findUnwired } from "#shared/profiling/diagnose";
@@ -69,9 +68,7 @@ export async function findCauses(bench: Workbench): Promise<Finding[]> {
   let findings: Finding[] = [];
   for await (const { frame, flat, watched, run } of watchedFrames(bench, watchEverything)) {
     const outputs = watched.length > 0 ? await run() : [];
-    const readings = new Map(
-      watched.map((each): [string, Reading] => [portKey(each.port), readingOf(each, outputs)]),
-    );
+    const readings = new Map(watched.map((each): [string, Reading] => [each.key, readingOf(each, outputs)]));
     findings = [...findUnwired(flat, project.document), ...diagnose(flat, project.document, readings)];
     // In later frames the state itself is spoilt, which hides where that began.
     const spoilt = findings.filter(({ code }) => code === "not-a-number");

@@ -16,7 +16,7 @@ export interface ScribbleRunOptions extends ScribbleCall, Pick<CompileOptions, "
   onWarnings?(warnings: Diagnostic[]): void;
 }
 
-export interface ScribbleResult extends Pick<RunReport, "profile" | "printed"> {
+export interface ScribbleResult extends Pick<RunReport, "profile" | "timeline" | "printed"> {
   /** Each array that was given, as the poems left it. */
   buffers: Record<string, unknown[]>;
   picture?: Picture;
@@ -79,8 +79,8 @@ export async function runPoems(
   if (outcome.status === "cancelled") fail("cancelled", "The run was stopped.");
   if (outcome.status === "failed") throw new DiagnosticError(explain(outcome.failure, program, planned));
 
-  const { outputs, profile, printed } = outcome.report;
-  const result: ScribbleResult = { buffers: {}, profile, printed };
+  const { outputs, profile, timeline, printed } = outcome.report;
+  const result: ScribbleResult = { buffers: {}, profile, timeline, printed };
   for (const { name, bytes } of outputs) {
     const { array, toPicture } = planned.buffers.get(name) ?? {};
     if (array) result.buffers[name] = array.decode(bytes);

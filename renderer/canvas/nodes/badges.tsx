@@ -1,43 +1,12 @@
 import clsx from "clsx";
 import { CircleAlert, TriangleAlert } from "lucide-react";
-import type { CSSProperties, ReactNode } from "react";
+import type { ReactNode } from "react";
 import type { Diagnostic } from "#shared/scribble/types";
 import { runCommand } from "../../commands/registry";
-import { useNodeTime, useProfile } from "../../state/profile";
-import { heatColor } from "../../theme/colors";
-import { formatDuration } from "../../ui/format";
 import { useCanvas } from "../canvas-state";
 import { helpOn } from "../help/help-card";
 import type { NodeView } from "../scene/scene";
 import { selectNodes } from "../selection";
-
-const FRESHNESS = {
-  fresh: "",
-  cached: " Nothing here changed, so it did not run again: this is its last time.",
-  stale: " The graph has changed since: this figure is out of date.",
-};
-
-/** A node's kernel time. It alone follows the profile, so a new result draws nothing else again. */
-export function TimeBadge({ path }: { path: string }): ReactNode {
-  const time = useNodeTime(path);
-  const stale = useProfile((state) => state.stale);
-  if (!time) return null;
-  const freshness = stale ? "stale" : time.cached ? "cached" : "fresh";
-  const percent = Math.round(time.share * 100);
-  const sentence = `${formatDuration(time.ms)} on the device, ${percent}% of the frame.${FRESHNESS[freshness]}`;
-  return (
-    <span
-      className="time-badge figures"
-      role="img"
-      aria-label={sentence}
-      data-freshness={freshness}
-      style={{ "--heat": heatColor(percent / 100), "--share": `${percent}%` } as CSSProperties}
-      {...helpOn("top", () => sentence)}
-    >
-      {formatDuration(time.ms)}
-    </span>
-  );
-}
 
 /** An effect's turn in its frame. It opens the node's menu, which can change it. */
 export function TurnBadge({ view }: { view: NodeView }): ReactNode {

@@ -4,6 +4,7 @@ import { type CSSProperties, type FocusEvent, memo, type ReactNode } from "react
 import { isGroupEdge } from "#shared/graph/checks/structure";
 import { showsCode } from "#shared/graph/imported/nodes";
 import { CodeBody } from "../../imported/code-body";
+import { NodeMarks } from "../../profiler/node-marks";
 import { useNodeDiagnostics } from "../../state/diagnostics";
 import { useProbe } from "../../state/probe";
 import { useScope } from "../../state/scope";
@@ -62,6 +63,7 @@ function Card({ view }: { view: NodeView }): ReactNode {
     >
       {open && <FrameBody view={view} />}
       <NodeHeader view={view} path={path} diagnostics={diagnostics} />
+      <NodeMarks path={path} isOpenPoem={open && definition?.kind === "poem"} />
       {isNote && !node.collapsed && <NoteBody view={view} />}
       {showsCode(node.type) && !node.collapsed && <CodeBody view={view} />}
       {ports.map((port) => (

@@ -5,6 +5,7 @@ import { DOMAIN_SOCKET } from "#shared/graph/edits/node-size";
 import { renameNode, setCollapsed } from "#shared/graph/edits/properties";
 import type { Diagnostic } from "#shared/scribble/types";
 import { DraftInput } from "../../fields/draft-input";
+import { TimeBadge } from "../../profiler/time-badge";
 import { apply, type Edit } from "../../state/document";
 import { useCanvas } from "../canvas-state";
 import { enterGroup } from "../groups";
@@ -12,7 +13,7 @@ import { helpOn } from "../help/help-card";
 import { KINDS, NodeHelp } from "../help/help-text";
 import type { NodeView } from "../scene/scene";
 import { focusCanvas } from "../viewport";
-import { ProblemBadge, TimeBadge, TurnBadge } from "./badges";
+import { ProblemBadge, TurnBadge } from "./badges";
 import { InputField } from "./port-row";
 
 export function stopEditing(refocus: boolean): void {
