@@ -6,7 +6,7 @@ import { printDocument } from "#shared/graph/file/print-document";
 import type { GraphDocument, SocketSpec, Value } from "#shared/graph/schema";
 import { writePng } from "../host/media/png";
 import { readEmbeddedGraph } from "../host/media/png-graph";
-import { type NodeSketch, sketch } from "../host/pipeline/testing/graphs";
+import { type NodeSketch, sketch, sketchNodes } from "../host/pipeline/testing/graphs";
 import { temporaryFolder } from "../host/testing/temporary-folder";
 import { suiteCommandLine } from "./testing/command-line";
 
@@ -128,7 +128,12 @@ test("an exported plan runs elsewhere, with its controls, size and frames", asyn
 });
 
 test("a plan brings its photo along, and takes another of another size", async () => {
-  const folder = folderWith(PHOTO);
+  const copying = sketchNodes({
+    poem: ["@poem", undefined, { domain: 1 }],
+    mix: ["mix_values", "poem", { from: "<photo.picture", to: "<photo.picture" }],
+    viewer: ["@viewer", undefined, { picture: "<mix.result" }],
+  });
+  const folder = folderWith({ ...PHOTO, nodes: { ...PHOTO.nodes, ...copying } });
   await writePng(join(folder, "absent.png"), {
     format: "srgb8",
     shape: [1, 1],

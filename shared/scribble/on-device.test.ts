@@ -1,7 +1,10 @@
 import fc from "fast-check";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { startTestEngine, type TestEngine } from "../../electron/host/engine/testing/engine";
+import { resolveInclude } from "../../electron/host/scribbles/includes";
 import { runScribble } from "../../electron/host/testing/run-scribble";
+import { flattenScribble } from "./rewrite/flatten";
+import { portableScribble } from "./rewrite/portable";
 import { compileText } from "./testing/compile-text";
 import { PRELUDE, print, randomProgram, runModel } from "./testing/random-programs";
 import { RULE_PROGRAMS } from "./testing/rule-programs";
@@ -44,11 +47,12 @@ const samples = fc
 const valid = samples.filter(({ result, isIllTyped }) => result && !isIllTyped);
 
 /** Runs many programs as one kernel, since building is what takes the time. */
-async function resultsOf(texts: string[]) {
+async function resultsOf(texts: string[], rewrite = (text: string) => text) {
   const verses = texts.join("").replace(/__poem (run\d+)/g, "__verse $1");
   const calls = texts.map((_, slot) => `@VCALL run${slot}(out);`).join("\n");
   const text = `${PRELUDE}${verses}__poem run(__global uint *out){ ${calls} }`;
-  return (await runScribble(engine, text, { global: [1], args: { out: texts.map(() => 0) } })).buffers.out;
+  return (await runScribble(engine, rewrite(text), { global: [1], args: { out: texts.map(() => 0) } }))
+    .buffers.out;
 }
 
 test("a random program compiles exactly when the model finds every name", () => {
@@ -73,4 +77,22 @@ test("renaming the private variables of random programs changes no result", asyn
   });
   expect(renamed.join("")).toContain("own1");
   expect(await resultsOf(renamed)).toEqual(valid.map(({ result }) => result));
+});
+
+const flattened = (text: string) =>
+  flattenScribble(portableScribble({ path: "a.qbl", text }, resolveInclude));
+
+test("random programs give the same results once they are rewritten for export", async () => {
+  const texts = valid.map(({ program }, slot) => print(program, slot));
+  expect(await resultsOf(texts, flattened)).toEqual(valid.map(({ result }) => result));
+});
+
+test("so do the programs that show each rule", async () => {
+  for (const { rule, text, out } of RULE_PROGRAMS) {
+    const { buffers } = await runScribble(engine, flattened(text), {
+      global: [1],
+      args: { out: out.map(() => 0) },
+    });
+    expect(buffers.out, rule).toEqual(out);
+  }
 });

@@ -62,7 +62,7 @@ const shareUnlike = (a: Uint8Array, b: Uint8Array) =>
 test.each([
   ["a picture with keyframes", "neon-heart", 20],
   ["a photo", "photo-adjust", 0],
-  ["a chaos game", "swirled-square", 0],
+  ["a flame", "flame-spiral", 0],
   ["many passes with feedback", "reaction-diffusion", 2],
 ])("%s is the same from the graph, the replayed plan and the C program", async (_, name, frame) => {
   const [document, folder] = [example(name), temporaryFolder()];

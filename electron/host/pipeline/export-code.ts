@@ -46,7 +46,7 @@ function planExport({ library, document, directory }: Project, name: string): Pr
 function scribbleOf(planned: PlannedGraph<unknown>, name: string): string {
   const scribble =
     planned.scribbles.get(name) ??
-    fail("nothing-to-export", "The graph has no result yet.", {
+    fail("nothing-to-export", "The graph runs no poem, so it has no code to export.", {
       hint: "Wire a poem into a Viewer or an Output.",
     });
   return portableScribble(scribble, resolveInclude);

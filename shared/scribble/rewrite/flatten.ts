@@ -9,7 +9,7 @@ import { compile } from "../compile";
 import { closingIndex, spell, type Token } from "../token";
 import type { CompiledProgram, CompileResult, OutlineItem } from "../types";
 import { classify } from "../words";
-import { isPlainArgument } from "./portable";
+import { hasNoEffects, isPlainArgument } from "./portable";
 import {
   applyChanges,
   type Change,
@@ -88,8 +88,9 @@ function plainVerses(text: string): Map<string, PlainVerse> {
       /^__verse \w+\([^|/]*(\|[^|/]*)?(?<!\s)\)$/.test(textOf(tokens.slice(0, close + 1))) &&
       !item.mentions.some((word) => word === "return" || word === "goto" || variables.includes(word)) &&
       item.parameters.every(
-        ({ baseType, arrayLength, defaultText }) =>
+        ({ name, baseType, arrayLength, defaultText }) =>
           baseType &&
+          defaultText !== name &&
           !baseType.startsWith("quibble_pixels") &&
           arrayLength === undefined &&
           !defaultText?.includes("="),
@@ -173,6 +174,7 @@ export function flattenScribble(written: string): string {
       call.kind === "verse" &&
       verses.has(call.name) &&
       call.isSimple &&
+      hasNoEffects(call) &&
       argumentsOf(call).length > 0 &&
       argumentsOf(call).every((value) => !value.startsWith("{")),
   );

@@ -1,6 +1,6 @@
 import { splitParameters } from "../parameter-list";
 import { closingIndex, type Token } from "../token";
-import type { CompileOptions, OutlineItem, OutlineParameter, SourceFile } from "../types";
+import type { CompileOptions, OutlineParameter, SourceFile } from "../types";
 import { definitionKind } from "../words";
 import {
   applyChanges,
@@ -47,7 +47,7 @@ function endKeywords(text: string): string {
 export const isPlainArgument = (text: string): boolean => !/[\s*,|=]/.test(text);
 
 /** Whether no argument changes a variable, so that the order in which they are worked out cannot matter. */
-function hasNoEffects({ positionals, keywords }: WrittenCall): boolean {
+export function hasNoEffects({ positionals, keywords }: WrittenCall): boolean {
   return [...positionals, ...keywords.map(({ value }) => value)].every(
     (tokens) =>
       !tokens.some(
@@ -69,14 +69,9 @@ function typeOf(
 }
 
 /** A call written anew, after a variable for each positional that is not plain. */
-function rewriteCall(
-  text: string,
-  call: WrittenCall,
-  callee: OutlineItem | undefined,
-  freshName: (wanted: string) => string,
-): Change {
+function rewriteCall(text: string, call: WrittenCall, freshName: (wanted: string) => string): Change {
   const indent = indentAt(text, call.start);
-  const parameters = callee?.parameters.filter(({ defaultText }) => defaultText === undefined) ?? [];
+  const parameters = call.callee?.parameters.filter(({ defaultText }) => defaultText === undefined) ?? [];
   const mayDeclare =
     /^[{;}]$/.test(call.before?.text ?? "") &&
     parameters.length === call.positionals.length &&
@@ -105,7 +100,6 @@ function rewriteCall(
  */
 export function portableScribble(file: SourceFile, resolveInclude: CompileOptions["resolveInclude"]): string {
   const text = endKeywords(inlineIncludes(file, resolveInclude));
-  const definitions = new Map(itemsOf(text).map((item) => [`${item.kind} ${item.names[0]}`, item]));
   const taken = new Set(text.match(/\w+/g));
   const freshName = (wanted: string): string => {
     let name = wanted;
@@ -115,6 +109,6 @@ export function portableScribble(file: SourceFile, resolveInclude: CompileOption
   };
   const changes = callsIn(text)
     .filter(({ isSimple, positionals, keywords }) => isSimple && positionals.length + keywords.length > 0)
-    .map((call) => rewriteCall(text, call, definitions.get(`${call.kind} ${call.name}`), freshName));
+    .map((call) => rewriteCall(text, call, freshName));
   return applyChanges(text, changes);
 }

@@ -58,6 +58,7 @@ export function indentAt(text: string, offset: number): string {
 export interface WrittenCall {
   kind: "verse" | "stanza";
   name: string;
+  callee: OutlineItem | undefined;
   /** From the `@` to just past the closing parenthesis. */
   start: number;
   end: number;
@@ -70,7 +71,10 @@ export interface WrittenCall {
   isSimple: boolean;
 }
 
-function readList(list: Token[]): Pick<WrittenCall, "positionals" | "keywords" | "isSimple"> {
+function readList(
+  list: Token[],
+  callee: OutlineItem | undefined,
+): Pick<WrittenCall, "positionals" | "keywords" | "isSimple"> {
   const startsKeyword = (at: number): boolean => list[at]?.kind === "name" && list[at + 1]?.text === "=";
   let isPastBar = startsKeyword(0);
   const halves = splitAt(list, ({ text }, at) => {
@@ -87,6 +91,10 @@ function readList(list: Token[]): Pick<WrittenCall, "positionals" | "keywords" |
   const keywords = entries.map((entry) => ({ name: entry[0]?.text ?? "", value: entry.slice(2) }));
   const isSimple =
     list.every(({ lead, text }) => !lead.includes("/") && text !== "#") &&
+    // Else it is an assignment, given as an argument.
+    keywords.every(({ name }) =>
+      callee?.parameters.some((own) => own.name === name && own.defaultText !== undefined),
+    ) &&
     entries.every((entry) => entry[1]?.text === "=" && entry.length > 2) &&
     [...positionals, ...keywords.map(({ value }) => value)].every(isPlainArgument);
   return { positionals, keywords, isSimple };
@@ -95,20 +103,24 @@ function readList(list: Token[]): Pick<WrittenCall, "positionals" | "keywords" |
 /** The calls in a text, leaving out those that are part of a macro. */
 export function callsIn(text: string): WrittenCall[] {
   const tokens = tokensOf(text);
+  const definitions = new Map(itemsOf(text).map((item) => [`${item.kind} ${item.names[0]}`, item]));
   let isInDirective = false;
   return tokens.flatMap((token, at) => {
     if (token.startsLine) isInDirective = token.text === "#";
     const kind = calleeKind(token.text);
     if (!kind || isInDirective || tokens[at + 2]?.text !== "(") return [];
     const close = closingIndex(tokens, at + 2);
+    const name = (tokens[at + 1] as Token).text;
+    const callee = definitions.get(`${kind} ${name}`);
     return {
       kind,
-      name: (tokens[at + 1] as Token).text,
+      name,
+      callee,
       start: token.start,
       end: (tokens[close] as Token).end,
       before: tokens[at - 1],
       after: tokens[close + 1] ?? (tokens[close] as Token),
-      ...readList(tokens.slice(at + 3, close)),
+      ...readList(tokens.slice(at + 3, close), callee),
     };
   });
 }
