@@ -6,6 +6,7 @@ import { fail } from "#shared/protocol/diagnostic-error";
 import { listExamples } from "../host/documents/examples";
 import { emptySource } from "../host/documents/sources";
 import { userScribbleDirectory } from "../host/paths";
+import { numericHeaders } from "../host/tables/open-table";
 import * as documents from "./document-actions";
 import type { Editor } from "./editor";
 import type { Editors } from "./editors";
@@ -99,6 +100,11 @@ function handlersFor(editor: Editor, exports: Exports, editors: Editors, menu: A
     trustEdit: (before, after) => services.trustedCode.addEdit(before, after),
 
     chooseFile: (kind) => outcomeOf(async () => ({ path: await documents.chooseDataFile(editor, kind) })),
+    tableColumns: (path) =>
+      outcomeOf(async () => {
+        if (!services.chosenFiles.has(path)) fail("not-chosen", "Choose this table first.");
+        return { headers: await numericHeaders(path) };
+      }),
     dropFile: (path, prefer) =>
       outcomeOf(async () => {
         if (path === "") fail("not-a-file", "Save this as a file first, then drop the file here.");
@@ -110,6 +116,7 @@ function handlersFor(editor: Editor, exports: Exports, editors: Editors, menu: A
 
     exportCode: (document, format) => outcomeOf(async () => ({ path: await exports.code(document, format) })),
     exportPictures: (request) => outcomeOf(async () => ({ path: await exports.pictures(request) })),
+    exportTable: (request) => outcomeOf(async () => ({ path: await exports.table(request) })),
     beginVideo: (request) => outcomeOf(() => exports.beginVideo(request)),
     nextVideoFrame: () => outcomeOf(async () => ({ picture: await exports.nextVideoFrame() })),
     writeVideo: (byteOffset, bytes) => outcomeOf(() => exports.writeVideo(byteOffset, bytes)),

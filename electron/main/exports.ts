@@ -10,7 +10,7 @@ import { beginFile, type PendingFile } from "../host/documents/atomic-file";
 import { codeFilePaths, writeCodeFiles, writeTextFile } from "../host/media/code-files";
 import { failToWrite } from "../host/media/file-errors";
 import { framePath } from "../host/media/frame-names";
-import { renderToFile } from "../host/media/render-to-file";
+import { type RenderToFileOptions, renderToFile } from "../host/media/render-to-file";
 import { exportCode } from "../host/pipeline/export-code";
 import { renderFrames } from "../host/pipeline/render";
 import type { RenderedFrame, RenderOptions } from "../host/pipeline/types";
@@ -25,6 +25,7 @@ const FILTERS = {
   gif: { name: "GIF animation", extensions: ["gif"] },
   mp4: { name: "MP4 video", extensions: ["mp4"] },
   webm: { name: "WebM video", extensions: ["webm"] },
+  csv: { name: "CSV table", extensions: ["csv"] },
   qbl: { name: "Scribble", extensions: ["qbl"] },
   cl: { name: "OpenCL C", extensions: ["cl"] },
   json: { name: "Chrome trace", extensions: ["json"] },
@@ -98,6 +99,15 @@ export class Exports {
       await this.editor.dialogs.confirmReplacing(files);
     }
     await this.editor.services.trustedCode.keep(document);
+    return this.write(document, path, options);
+  }
+
+  async table({ document, ...options }: RenderRequest): Promise<string> {
+    this.editor.refuseUntrusted(document);
+    return this.write(document, await this.chooseDestination("Export table", "csv"), options);
+  }
+
+  private async write(document: GraphDocument, path: string, options: RenderToFileOptions): Promise<string> {
     const project = this.editor.projectOf(document);
     const writing = renderToFile(this.editor.engine, project, path, { ...options, ...this.begin() });
     this.writing = writing;

@@ -79,10 +79,12 @@ const bridge: InnerBridge = {
   trustCode: call("trustCode"),
   trustEdit: call("trustEdit"),
   chooseFile: call("chooseFile"),
+  tableColumns: call("tableColumns"),
   dropFile: (file, prefer) =>
     call<Awaited<ReturnType<Bridge["dropFile"]>>>("dropFile")(webUtils.getPathForFile(file as File), prefer),
   exportCode: call("exportCode"),
   exportPictures: call("exportPictures"),
+  exportTable: call("exportTable"),
   beginVideo: call("beginVideo"),
   nextVideoFrame: call("nextVideoFrame"),
   writeVideo: call("writeVideo"),

@@ -3,6 +3,7 @@ import { Tabs } from "radix-ui";
 import { lazy, type ReactNode, Suspense } from "react";
 import { CommandButton } from "../commands/command-button";
 import { ProfilePanel } from "../profiler/profile-panel";
+import { Results } from "../results/results";
 import { useDiagnostics } from "../state/diagnostics";
 import { type DrawerTab, openDrawer, useLayout } from "../state/layout";
 import { useProfile } from "../state/profile";
@@ -42,6 +43,7 @@ const TABS: Record<DrawerTab, { label: string; badge?: ReactNode; content: React
   scribble: { label: "Scribble", content: <GeneratedCode language="scribble" /> },
   opencl: { label: "OpenCL", content: <GeneratedCode language="opencl" /> },
   profile: { label: "Profile", content: <ProfilePanel /> },
+  results: { label: "Results", content: <Results /> },
   problems: { label: "Problems", badge: <ProblemCount />, content: <Problems /> },
   printed: { label: "Kernel output", badge: <PrintedMark />, content: <Printed /> },
 };

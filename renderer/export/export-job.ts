@@ -47,11 +47,13 @@ async function write(kind: ExportKind, choices: ExportChoices): Promise<ExportOu
   return exportVideo({ ...request, frames, format: animation });
 }
 
+export function announceExport(path: string): void {
+  const action = { label: "Show", onClick: () => void window.quibble.showExport() };
+  toast.success(`Exported ${basename(path)}`, { action });
+}
+
 export async function runExport(kind: ExportKind, choices: ExportChoices): Promise<ExportOutcome> {
   const outcome = await write(kind, choices);
-  if (outcome.status === "done") {
-    const action = { label: "Show", onClick: () => void window.quibble.showExport() };
-    toast.success(`Exported ${basename(outcome.path)}`, { action });
-  }
+  if (outcome.status === "done") announceExport(outcome.path);
   return outcome;
 }

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { scopeOf } from "#shared/graph/edits/edit";
-import { ValueField } from "../fields/value-field";
 import { pickFile } from "../files/pick-file";
+import { NodeValueField } from "../results/column-field";
 import { atRoot, gestureHandlers } from "../state/document";
 import { useScope } from "../state/scope";
 import { type Input, setInput, useControls, useInputValue } from "./inputs";
@@ -14,7 +14,9 @@ export function InputField({ input }: { input: Input }): ReactNode {
     void pickFile(scope, { node: id, socket: socket.key }, isRoot ? atRoot : undefined);
   };
   return (
-    <ValueField
+    <NodeValueField
+      node={id}
+      isRoot={isRoot}
       socket={socket}
       value={useInputValue(input)}
       onChange={(value) => setInput(input, value)}

@@ -7,7 +7,7 @@ import { rememberLayout, useSettings } from "./settings";
 const keptSchema = z.object({
   paletteOpen: z.boolean(),
   drawerOpen: z.boolean(),
-  drawerTab: z.enum(["scribble", "opencl", "profile", "problems", "printed", "editor"]),
+  drawerTab: z.enum(["scribble", "opencl", "profile", "results", "problems", "printed", "editor"]),
 });
 
 export type DrawerTab = z.infer<typeof keptSchema>["drawerTab"];

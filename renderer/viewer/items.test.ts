@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { formatItem, paintField, rangeOf, readItems } from "./items";
+import { readItems } from "#shared/table/items";
+import { formatItem, paintField, rangeOf } from "./items";
 
 const floats = (format: string, values: number[]) =>
   readItems({ name: "", format, shape: [], bytes: new Uint8Array(Float32Array.from(values).buffer) });

@@ -1,14 +1,6 @@
 import type { OutputData } from "#shared/protocol/engine";
-import { formatFloat } from "../ui/format";
-
-/** An output's elements, whatever their format. */
-export interface Items {
-  format: string;
-  /** As many as were read back, which may be fewer than the shape holds. */
-  count: number;
-  componentCount: number;
-  component(index: number, component: number): number;
-}
+import { formatFloat } from "#shared/table/floats";
+import type { Items } from "#shared/table/items";
 
 export interface Range {
   min: number;
@@ -17,26 +9,8 @@ export interface Range {
   invalidCount: number;
 }
 
-const LAYOUTS = {
-  srgb8: { array: Uint8Array, componentCount: 4 },
-  number: { array: Float32Array, componentCount: 1 },
-  integer: { array: Int32Array, componentCount: 1 },
-  toggle: { array: Int32Array, componentCount: 1 },
-  point: { array: Float32Array, componentCount: 2 },
-  vector: { array: Float32Array, componentCount: 3 },
-  color: { array: Float32Array, componentCount: 4 },
-} as const;
-
-export function readItems({ format, bytes }: OutputData): Items {
-  const { array, componentCount } = LAYOUTS[format as keyof typeof LAYOUTS];
-  const length = Math.floor(bytes.byteLength / array.BYTES_PER_ELEMENT);
-  const values = new array(bytes.buffer as ArrayBuffer, bytes.byteOffset, length);
-  return {
-    format,
-    componentCount,
-    count: Math.floor(length / componentCount),
-    component: (index, component) => values[index * componentCount + component] ?? Number.NaN,
-  };
+export function itemCount({ shape }: OutputData): number {
+  return shape.reduce((product, length) => product * length, 1);
 }
 
 export function componentsAt(items: Items, index: number): number[] {

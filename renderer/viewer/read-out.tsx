@@ -1,11 +1,12 @@
 import type { ReactNode } from "react";
 import { formatCount } from "#shared/graph/file/limits";
 import type { OutputData } from "#shared/protocol/engine";
+import { readItems } from "#shared/table/items";
 import { useResults } from "../preview/state";
 import { useProfile } from "../state/profile";
 import { formatDuration } from "../ui/format";
 import { toPosition } from "./camera";
-import { componentsAt, formatItem, readItems } from "./items";
+import { componentsAt, formatItem } from "./items";
 import { type Grid, gridOf, layerAt, rangeOfOutput } from "./result-view";
 import { useStage } from "./stage-state";
 

@@ -1,15 +1,17 @@
 import { type ReactNode, useMemo } from "react";
 import { useShallow } from "zustand/react/shallow";
 import type { OutputData } from "#shared/protocol/engine";
+import { type Items, readItems } from "#shared/table/items";
 import { useResults, useRun } from "../preview/state";
+import { Results } from "../results/results";
 import { useDevices } from "../state/devices";
 import { useDocument } from "../state/document";
 import { useProbe } from "../state/probe";
 import { WithCode } from "../ui/with-code";
-import { type Items, paintField, type Range, rangeOf, readItems } from "./items";
+import { paintField, type Range, rangeOf } from "./items";
 import { PictureStage } from "./picture-stage";
 import { useStage } from "./stage-state";
-import { ListView, NamedOutputs, SingleValue } from "./value-views";
+import { ListView, SingleValue } from "./value-views";
 
 export interface Grid {
   width: number;
@@ -107,7 +109,7 @@ function NothingToShow(): ReactNode {
 export function ResultView(): ReactNode {
   const view = useResults((state) => state.view);
   const hasOutputs = useResults(({ outputs }) => outputs.length > 0);
-  if (!view) return hasOutputs ? <NamedOutputs /> : <NothingToShow />;
+  if (!view) return hasOutputs ? <Results /> : <NothingToShow />;
   const grid = gridOf(view);
   if (grid) return <GridView view={view} grid={grid} />;
   return view.shape.length === 0 ? <SingleValue data={view} /> : <ListView data={view} />;

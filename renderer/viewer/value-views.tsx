@@ -1,15 +1,10 @@
 import type { ReactNode } from "react";
 import { formatCount } from "#shared/graph/file/limits";
 import type { OutputData } from "#shared/protocol/engine";
-import { useResults } from "../preview/state";
-import { useDocument } from "../state/document";
-import { formatItem, readItems } from "./items";
+import { readItems } from "#shared/table/items";
+import { formatItem, itemCount } from "./items";
 
 const LISTED_COUNT = 200;
-
-function itemCount({ shape }: OutputData): number {
-  return shape.reduce((product, length) => product * length, 1);
-}
 
 export function SingleValue({ data }: { data: OutputData }): ReactNode {
   return (
@@ -45,27 +40,5 @@ export function ListView({ data }: { data: OutputData }): ReactNode {
       {restCount > 0 && <p className="muted">and {formatCount(restCount)} more</p>}
       {indices.length === 0 && <p className="muted">The list is empty.</p>}
     </section>
-  );
-}
-
-/** What a graph with no picture gives instead: the values of its Output nodes. */
-export function NamedOutputs(): ReactNode {
-  const outputs = useResults((state) => state.outputs);
-  const nodes = useDocument((state) => state.document.nodes);
-  return (
-    <dl className="named-outputs selectable">
-      {outputs
-        .filter(({ name }) => nodes[name])
-        .map((data) => (
-          <div key={data.name}>
-            <dt className="muted truncate">{nodes[data.name]?.label ?? "Output"}</dt>
-            <dd className="figures">
-              {itemCount(data) === 1
-                ? formatItem(readItems(data), 0)
-                : `${formatCount(itemCount(data))} items`}
-            </dd>
-          </div>
-        ))}
-    </dl>
   );
 }

@@ -5,6 +5,7 @@ import { openWith, save } from "../files/documents";
 import { runNow, stopPreview } from "../preview/driver";
 import { useRun } from "../preview/state";
 import { currentTraits, isAnimated } from "../preview/traits";
+import { exportTable, hasOutputNodes } from "../results/export-table";
 import { redo, undo, useDocument } from "../state/document";
 import { type OpenDialog, openDialog, openDrawer, useLayout } from "../state/layout";
 import { setProbe, useProbe } from "../state/probe";
@@ -55,6 +56,7 @@ export function registerWindowCommands(): void {
     },
     "file.export-picture": dialog({ kind: "export", tab: "picture" }),
     "file.export-animation": dialog({ kind: "export", tab: "animation" }),
+    "file.export-table": { run: exportTable, enabled: hasOutputNodes },
     "file.export-code": dialog({ kind: "export", tab: "code" }),
     "file.library-folder": () => quibble.showLibraryFolder(),
     "file.close": () => quibble.closeWindow(),

@@ -82,10 +82,12 @@ export const callSchemas = {
   trustCode: nothing,
   trustEdit: z.tuple([z.array(z.string()), z.array(z.string())]),
   chooseFile: z.tuple([fileKindSchema]),
+  tableColumns: z.tuple([z.string()]),
   // The preload script puts the file's path in place of the `File`, which the page cannot forge.
   dropFile: z.tuple([z.string(), z.enum(["open", "data"])]),
   exportCode: z.tuple([documentSchema, codeFormatSchema]),
   exportPictures: z.tuple([pictureExportSchema]),
+  exportTable: z.tuple([renderSchema]),
   beginVideo: z.tuple([videoExportSchema]),
   nextVideoFrame: nothing,
   writeVideo: z.tuple([z.int().nonnegative(), z.instanceof(Uint8Array)]),

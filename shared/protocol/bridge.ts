@@ -163,12 +163,16 @@ export interface BridgeCalls {
 
   /** `path` is the value for a `file` socket. */
   chooseFile(kind: FileKind): Promise<Outcome<{ path: string }>>;
+  /** The headers of the numeric columns of a table that the user chose. */
+  tableColumns(path: string): Promise<Outcome<{ headers: string[] }>>;
   /** Takes a `File` from a drop. With `open`, a PNG that carries a graph opens as that graph. */
   dropFile(file: { name: string }, prefer: "open" | "data"): Promise<Outcome<DroppedFile>>;
 
   /** Exports ask where to write. A window runs one at a time, and sends `export-progress`. */
   exportCode(document: GraphDocument, format: CodeFormat): Promise<Outcome<{ path: string }>>;
   exportPictures(request: PictureExport): Promise<Outcome<{ path: string }>>;
+  /** The Output nodes' values, as CSV. */
+  exportTable(request: RenderRequest): Promise<Outcome<{ path: string }>>;
   /** The page encodes video: it pulls frames, writes the container's bytes back, then finishes. */
   beginVideo(request: VideoExport): Promise<Outcome>;
   /** No picture after the last frame. Any other outcome than `done` has ended the export. */

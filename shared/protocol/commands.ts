@@ -33,6 +33,7 @@ const TABLE = {
         search: "png jpeg webp image",
       },
       "file.export-animation": { label: "Export animation…", search: "video gif mp4 webm frames movie" },
+      "file.export-table": { label: "Export table…", search: "csv results outputs spreadsheet" },
       "file.export-code": { label: "Export code…", search: "scribble qbl opencl kernel" },
     },
     { "file.library-folder": { label: "Show my library folder", search: "scribbles nodes" } },

@@ -26,7 +26,9 @@ function checkCall(file: string, options: RunOptions): void {
     if (options.resume) throw new WrongCall("--resume needs -o, to know which frames are written.");
     return;
   }
-  const extensions = EXTENSIONS.filter((extension) => isGraph || !/mp4|webm/.test(extension));
+  const extensions = [...EXTENSIONS, ".csv"].filter(
+    (extension) => isGraph || !/mp4|webm|csv/.test(extension),
+  );
   if (!extensions.includes(extname(output).toLowerCase())) {
     throw new WrongCall(`Cannot write ${output}: its name must end in one of ${extensions.join(", ")}.`);
   }

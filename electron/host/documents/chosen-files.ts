@@ -11,6 +11,10 @@ export class ChosenFiles {
     return path;
   }
 
+  has(path: string): boolean {
+    return this.paths.has(path);
+  }
+
   addAllIn(document: GraphDocument, library: Library): void {
     mapFilePaths(document, library.definitions, (path) => this.add(path));
   }

@@ -1,9 +1,10 @@
-import { dirname, resolve } from "node:path";
+import { dirname, extname, resolve } from "node:path";
 import { DEFAULT_TIMELINE, type GraphDocument } from "#shared/graph/schema";
 import { fail } from "#shared/protocol/diagnostic-error";
 import type { Engine } from "../engine/types";
 import { renderFrames } from "../pipeline/render";
 import type { Project, RenderedFrame, RenderOptions } from "../pipeline/types";
+import { drawToTable, passedThrough } from "../tables/write-table";
 import { checkSize, FORMATS, formatOf } from "./formats";
 import { hasFramePlaceholder } from "./frame-names";
 import { graphChunk } from "./png-graph";
@@ -25,6 +26,8 @@ export interface Drawing extends Pick<GraphDocument, "width" | "height" | "timel
   frames(options: RenderOptions): AsyncIterable<RenderedFrame>;
   /** The graph, for a PNG in that folder to carry. */
   graphChunk?(directory: string): Buffer;
+  /** By output: the cells, as written, of a table's column that only passes through. */
+  writtenCells?(): Promise<Map<string, string[]>>;
 }
 
 /** `size` takes the place of the document's own. */
@@ -37,6 +40,7 @@ export function drawingOf(engine: Engine, project: Project, size: RenderOptions[
     timeline,
     frames: (options) => renderFrames(engine, project, options),
     graphChunk: (directory) => graphChunk({ ...project, document }, directory),
+    writtenCells: () => passedThrough(project),
   };
 }
 
@@ -59,6 +63,7 @@ export async function drawToFile(
   path: string,
   options: RenderToFileOptions,
 ): Promise<{ files: string[] }> {
+  if (extname(path).toLowerCase() === ".csv") return drawToTable(drawing, path, options);
   const format = formatOf(path);
   if (options.bitDepth === 16 && format !== "png") {
     fail("bit-depth", `${FORMATS[format].label} holds 8 bits a channel. For 16, write a PNG.`);

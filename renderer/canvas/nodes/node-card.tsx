@@ -5,6 +5,7 @@ import { isGroupEdge } from "#shared/graph/checks/structure";
 import { showsCode } from "#shared/graph/imported/nodes";
 import { CodeBody } from "../../imported/code-body";
 import { NodeMarks } from "../../profiler/node-marks";
+import { NodeResult } from "../../results/node-result";
 import { useNodeDiagnostics } from "../../state/diagnostics";
 import { useProbe } from "../../state/probe";
 import { useScope } from "../../state/scope";
@@ -76,6 +77,7 @@ function Card({ view }: { view: NodeView }): ReactNode {
           faulty={diagnostics.some((each) => each.node === path && each.socket === port.socket.key)}
         />
       ))}
+      {!node.collapsed && <NodeResult path={path} type={node.type} />}
       {isGroupEdge(node.type) && !node.collapsed && (
         <p className="node-footer">Drop a wire here to add one</p>
       )}

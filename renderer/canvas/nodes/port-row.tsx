@@ -5,8 +5,8 @@ import { setValue } from "#shared/graph/edits/values";
 import { valueAt } from "#shared/graph/keyframes";
 import { TYPE_PHRASES } from "#shared/graph/socket-types";
 import type { Socket } from "#shared/library/types";
-import { ValueField } from "../../fields/value-field";
 import { pickFile } from "../../files/pick-file";
+import { NodeValueField } from "../../results/column-field";
 import { apply, gestureHandlers } from "../../state/document";
 import { usePlayback } from "../../state/playback";
 import { useScope } from "../../state/scope";
@@ -34,7 +34,8 @@ export function InputField({
   const label = `Change ${socket.label}`;
   return (
     <>
-      <ValueField
+      <NodeValueField
+        node={view.id}
         labelled={labelled}
         socket={socket}
         value={valueAt(view.node, socket, frame)}

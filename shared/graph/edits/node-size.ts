@@ -10,6 +10,11 @@ export const HEADER_HEIGHT = 30;
 export const ROW_HEIGHT = 26;
 export const NODE_PADDING = 6;
 export const NOTE_SIZE = { width: 220, height: 110 };
+/** The room under the rows of the nodes that show their results. */
+export const RESULT_HEIGHTS: ReadonlyMap<string, number> = new Map([
+  ["@output", ROW_HEIGHT],
+  ["@chart", 4 * ROW_HEIGHT],
+]);
 
 /** Imported nodes hold C, which needs more room than a slider does. */
 const IMPORTED_WIDTH = 260;
@@ -83,7 +88,7 @@ export function nodeSize(node: GraphNode, { inputs, outputs }: NodeShape): Size 
     return { width, height: HEADER_HEIGHT, rows: rows.map((row) => ({ ...row, y })) };
   }
   // A group's own inputs and outputs end in a row that invites another wire.
-  const footer = isGroupEdge(node.type) ? ROW_HEIGHT : 0;
+  const footer = isGroupEdge(node.type) ? ROW_HEIGHT : (RESULT_HEIGHTS.get(node.type) ?? 0);
   return {
     width,
     height: HEADER_HEIGHT + rows.length * ROW_HEIGHT + footer + code.height + NODE_PADDING,
