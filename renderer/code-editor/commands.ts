@@ -1,6 +1,7 @@
 import { addNode } from "#shared/graph/edits/add";
 import { placeAt } from "#shared/graph/edits/layout";
 import { setScribble } from "#shared/graph/edits/settings";
+import { hasEditableCode } from "#shared/graph/imported/nodes";
 import type { NodeDefinition } from "#shared/library/types";
 import { selectedPlace } from "../canvas/add-node";
 import { enterGroup } from "../canvas/groups";
@@ -9,6 +10,7 @@ import { applyAndShow, mainOutput, probe, soleSelection } from "../canvas/select
 import { pointerPosition } from "../canvas/viewport";
 import { registerCommands } from "../commands/registry";
 import { apply, useDocument } from "../state/document";
+import { openDrawer } from "../state/layout";
 import { useScope } from "../state/scope";
 import { freshType, replaceByCopy } from "./code-edits";
 import { copiedText, STARTING_TEXTS } from "./starting-texts";
@@ -51,8 +53,9 @@ export function registerCodeCommands(): void {
       run: () => {
         const file = fileOf(selected());
         if (file) openEditor(file);
+        else openDrawer("editor");
       },
-      enabled: () => fileOf(selected()) !== undefined,
+      enabled: () => fileOf(selected()) !== undefined || hasEditableCode(selected()?.type ?? ""),
     },
     "node.edit-copy": {
       run: () => editCopy(soleSelection() as NodeView),

@@ -6,6 +6,7 @@ import { outline } from "#shared/scribble/outline";
 import { soleSelection } from "../canvas/selection";
 import { runCommand } from "../commands/registry";
 import { attempt } from "../files/outcome";
+import { ImportedEditor, useSelectedCode } from "../imported/imported-editor";
 import { apply, atRoot, currentDocument, useDocument } from "../state/document";
 import { useLibrary } from "../state/library";
 import { useSelection } from "../state/selection";
@@ -113,6 +114,7 @@ export default function EditorPanel(): ReactNode {
   const names = Object.keys(useDocument(({ document }) => document.scribbles) ?? {});
   const opening = useDocument((state) => state.opening);
   const chosen = useEditor((state) => state.file);
+  const imported = useSelectedCode();
   const [first] = names;
   const isThere = chosen && (names.includes(chosen.name) || chosen.libraryText !== undefined);
 
@@ -128,6 +130,7 @@ export default function EditorPanel(): ReactNode {
     [],
   );
 
+  if (imported !== undefined) return <ImportedEditor key={`${opening} ${imported}`} id={imported} />;
   if (!isThere) return first === undefined && <Empty />;
   return (
     <div className="editor-panel">
