@@ -49,6 +49,8 @@ try {
   }
   for (const name of asked.length > 0 ? asked : listExamples().map((example) => example.name)) {
     const document = read(name);
+    // An example with no picture has a screenshot of its results instead.
+    if (!Object.values(document.nodes).some(({ type }) => type === "@viewer")) continue;
     const isSimulation = Object.values(document.nodes).some(({ type }) => type === "@feedback");
     const frame = isSimulation
       ? SIMULATED_SECONDS * (document.timeline ?? DEFAULT_TIMELINE).framesPerSecond

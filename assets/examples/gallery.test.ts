@@ -33,9 +33,10 @@ describe.each(EXAMPLES)("$name", ({ name, description, thumbnail }) => {
     expect(thumbnail, "npx tsx scripts/generate-thumbnails.ts NAME makes it").toBeDefined();
   });
 
-  test("draws a picture, which moves if it has a time bar", async () => {
-    const { picture, warnings } = await render(engine, document, { size });
+  test("gives numbers or draws a picture, which moves if it has a time bar", async () => {
+    const { picture, outputs, warnings } = await render(engine, document, { size });
     expect(warnings).toEqual([]);
+    if (!types.includes("@viewer")) return expect(outputs).not.toEqual([]);
     const pixels = new Uint32Array(new Uint8Array(picture.bytes).buffer);
     expect(pixels.filter((pixel) => pixel !== pixels[0]).length).toBeGreaterThan(pixels.length / 100);
     if (!document.timeline) return;
