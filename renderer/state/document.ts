@@ -2,6 +2,7 @@ import { toast } from "sonner";
 import { create } from "zustand";
 import type { EditResult, Target } from "#shared/graph/edits/edit";
 import * as steps from "#shared/graph/history/history";
+import { importedTexts } from "#shared/graph/own-code";
 import type { GraphDocument } from "#shared/graph/schema";
 import { libraryFor, readLibrary } from "#shared/library/library";
 import type { LibraryFile } from "#shared/library/types";
@@ -58,6 +59,12 @@ export function replaceDocument(document: GraphDocument): void {
 export type Edit = (target: Target) => EditResult;
 type Applied = Extract<EditResult, { ok: true }>;
 
+/** What the user makes of imported code may run if that code could. */
+function keepTrust(before: GraphDocument, after: GraphDocument): void {
+  const [old, made] = [before, after].map(importedTexts) as [string[], string[]];
+  if (old.length > 0 && made.some((text) => !old.includes(text))) void window.quibble.trustEdit(old, made);
+}
+
 /**
  * Makes an edit on the canvas being edited, as one undo step named `label`, and selects what it
  * created. A refusal is shown, and gives nothing.
@@ -68,6 +75,7 @@ export function apply(edit: Edit, label = "Edit"): Applied | undefined {
     toast.warning(result.reason, { id: "refusal" });
     return undefined;
   }
+  if (!result.isFromElsewhere) keepTrust(currentDocument(), result.document);
   changeHistory((history) => steps.record(history, result.document, label));
   if (result.created.length > 0) select(result.created);
   for (const notice of result.notices) toast.info(notice, { id: notice });
