@@ -91,6 +91,9 @@ test("a copy of a library node keeps its wires, and a stanza and a group can be 
 
   await app.clickMenu("node.new-stanza");
   await expect(editor(app)).toContainText("__split_stanza");
+  await app.page.keyboard.press("End");
+  await app.page.keyboard.type("\nif (times){\nint inside = 1;");
+  await expect(app.page.locator(".cm-activeLine")).toHaveText(/^ {8}int inside = 1;$/);
   await expect(app.page.getByTestId("stage")).toHaveAttribute("data-outcome", "done");
   await app.clickMenu("view.fit");
   await canvas.choose(canvas.title("blur"), "Edit a copy");

@@ -67,6 +67,7 @@ test("JPEG, WebP, GIF, numbered frames and code are written as such", async ({ u
     [["WebP"], "a.webp", /^RIFF.{4}WEBP/s],
     [["Animation", "GIF", "¼×"], "a.gif", /^GIF89a/],
     [["Code", "Scribble"], "a.qbl", /@VCALL test_spot/],
+    [["Code", "Flat"], "flat.qbl", /stanza over_domain[^@]*@VCALL/],
     [["Code", "OpenCL"], "a.cl", /__kernel/],
   ] as const;
   for (const [choices, name, pattern] of cases) {
@@ -74,6 +75,14 @@ test("JPEG, WebP, GIF, numbered frames and code are written as such", async ({ u
     await finish(ui, name);
     expect(read(ui, name).toString("latin1")).toMatch(pattern);
   }
+  await begin(ui, "Code", "C program");
+  await finish(ui, "host");
+  expect(readdirSync(ui.path("host")).map((name) => name.replace(/^[^.]*/, ""))).toEqual([
+    ".c",
+    ".cl",
+    ".qbl",
+    ".run.json",
+  ]);
   await begin(ui, "Animation", "Numbered PNGs");
   await ui.fill("First frame", "7", ui.dialog);
   await finish(ui, "frame.png");

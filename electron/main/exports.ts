@@ -78,7 +78,14 @@ export class Exports {
     }
     const ending = format === "cl" ? "cl" : "qbl";
     const path = await this.chooseDestination("Export code", ending);
-    const files = await exportCode(project, parse(path).name, { flatten: format === "flat" });
+    const { dir, name } = parse(path);
+    const files = await exportCode(project, name, { flatten: format === "flat" });
+    if (format === "qbl") {
+      // The graph that comes back from it reads these.
+      const inputs = Object.fromEntries(Object.entries(files).filter(([each]) => each.startsWith("input-")));
+      await dialogs.confirmReplacing(codeFilePaths(dir, name, inputs));
+      await writeCodeFiles(dir, name, inputs);
+    }
     await writeTextFile(path, files[ending]);
     return this.exported(path);
   }

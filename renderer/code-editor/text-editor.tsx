@@ -19,13 +19,14 @@ const INDENT = 4;
 
 /** By braces alone, since the C++ grammar loses its way in a scribble's signatures and calls. */
 const indentByBraces = indentService.of((context, position) => {
-  const { doc } = context.state;
-  let above = context.lineAt(position, -1);
-  if (context.simulatedBreak !== position) above = context.lineAt(Math.max(0, above.from - 1), -1);
-  while (above.text.trim() === "" && above.from > 0) above = doc.lineAt(above.from - 1);
-  const opens = /\{\s*(\/\/.*)?$/.test(above.text);
+  const above = context.state
+    .sliceDoc(0, position)
+    .trimEnd()
+    .replace(/^[\s\S]*\n/, "");
+  const opens = /\{\s*(\/\/.*)?$/.test(above);
   const closes = /^\s*\}/.test(context.textAfterPos(position));
-  return Math.max(0, context.lineIndent(above.from, -1) + INDENT * (Number(opens) - Number(closes)));
+  const column = context.countColumn(above, above.search(/\S|$/));
+  return Math.max(0, column + INDENT * (Number(opens) - Number(closes)));
 });
 
 const EDITING: Extension = [

@@ -40,7 +40,7 @@ const FORMATS: { [Kind in ExportKind]: Record<ExportChoices[Kind], [string, stri
     ],
     cl: ["OpenCL", "The kernels in OpenCL C, for any device."],
     all: ["All", "A folder with the scribble, the kernels, and the plan that runs them."],
-    c: ["C program", "That folder, with a small C program that runs the graph by itself."],
+    c: ["C program", "A folder with all files, and a small C program that runs the graph."],
   },
 };
 

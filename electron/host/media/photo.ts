@@ -1,9 +1,8 @@
-import { access, constants, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { fail } from "#shared/protocol/diagnostic-error";
 import type { SourceData } from "../pipeline/types";
 import { Codec, CodecError } from "./codec";
-import { failToRead } from "./file-errors";
+import { FileMemory, keyOf } from "./file-memory";
 import { formatSize, sizeOf } from "./picture";
 
 /** 16,384² pixels of 8 bits. The decoder has 2 GiB to work in. */
@@ -11,8 +10,6 @@ const MAX_BYTE_LENGTH = 2 ** 30;
 const REMEMBERED_COUNT = 256;
 
 const codec = new Codec();
-/** By key. Refusals are remembered too, so that a bad file is not read again at every slider move. */
-const remembered = new Map<string, Promise<SourceData>>();
 
 function refuse(path: string, error: unknown): never {
   if (!(error instanceof CodecError)) throw error;
@@ -64,25 +61,12 @@ async function describe(path: string, key: string): Promise<SourceData> {
   };
 }
 
-async function keyOf(path: string): Promise<string> {
-  try {
-    const [stats] = await Promise.all([stat(path), access(path, constants.R_OK)]);
-    if (!stats.isFile()) fail("cannot-read", `Cannot read ${path}: it is not a file.`);
-    return `${path}:${stats.mtimeMs}:${stats.ctimeMs}:${stats.size}`;
-  } catch (error) {
-    return failToRead(path, error);
-  }
-}
+const photos = new FileMemory(REMEMBERED_COUNT, describe);
 
 /**
  * A picture file as upright sRGB with straight alpha. Only its header is read until `load`, and only
  * once for each version of the file. Both reject with a `DiagnosticError`.
  */
-export async function openPhoto(path: string): Promise<SourceData> {
-  const key = await keyOf(path);
-  const photo = remembered.get(key) ?? describe(path, key);
-  remembered.delete(key);
-  remembered.set(key, photo);
-  if (remembered.size > REMEMBERED_COUNT) remembered.delete(remembered.keys().next().value as string);
-  return photo;
+export function openPhoto(path: string): Promise<SourceData> {
+  return photos.get(path);
 }

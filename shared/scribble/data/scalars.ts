@@ -46,7 +46,7 @@ function integer(byteLength: 1 | 2 | 4 | 8, signed: boolean): ScalarCodec {
  */
 export function floatToJson(value: number): number | string {
   if (!Number.isFinite(value)) return String(value);
-  if (Number.isSafeInteger(value) || Number(value.toPrecision(12)) === value) return value;
+  if (Number.isSafeInteger(value) || Number(value.toPrecision(9)) === value) return value;
   for (let digits = 6; ; digits++) {
     const short = Number(value.toPrecision(digits));
     if (Math.fround(short) === value) return short;
