@@ -4,6 +4,7 @@ import { runNow } from "../preview/driver";
 import { useRun } from "../preview/state";
 import { useDocument } from "../state/document";
 import { closeDialog } from "../state/layout";
+import { useLibrary } from "../state/library";
 import { useSession } from "../state/session";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
@@ -20,7 +21,10 @@ async function agree(): Promise<void> {
 }
 
 export function OwnCodeDialog(): ReactNode {
-  const code = ownCode(useDocument(({ document }) => document));
+  const code = ownCode(
+    useDocument(({ document }) => document),
+    useLibrary(({ base }) => base),
+  );
   const footer = (
     <>
       <Button onClick={closeDialog}>Keep it paused</Button>

@@ -2,7 +2,7 @@ import { toast } from "sonner";
 import { create } from "zustand";
 import type { EditResult, Target } from "#shared/graph/edits/edit";
 import * as steps from "#shared/graph/history/history";
-import { importedTexts } from "#shared/graph/own-code";
+import { canvasCode } from "#shared/graph/own-code";
 import type { GraphDocument } from "#shared/graph/schema";
 import { libraryFor, readLibrary } from "#shared/library/library";
 import type { LibraryFile } from "#shared/library/types";
@@ -59,10 +59,13 @@ export function replaceDocument(document: GraphDocument): void {
 export type Edit = (target: Target) => EditResult;
 type Applied = Extract<EditResult, { ok: true }>;
 
-/** What the user makes of imported code may run if that code could. */
+/** What the user makes of imported code or of a library group may run if that could. */
 function keepTrust(before: GraphDocument, after: GraphDocument): void {
-  const [old, made] = [before, after].map(importedTexts) as [string[], string[]];
-  if (old.length > 0 && made.some((text) => !old.includes(text))) void window.quibble.trustEdit(old, made);
+  const [old, made] = [before, after].map((each) => canvasCode(each, useLibrary.getState().base)) as [
+    string[],
+    string[],
+  ];
+  if (made.some((text) => !old.includes(text))) void window.quibble.trustEdit(old, made);
 }
 
 /**

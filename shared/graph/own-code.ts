@@ -1,3 +1,4 @@
+import type { Library } from "../library/types";
 import { append, remember } from "./checks/traversal";
 import { uniqueKey } from "./edits/names";
 import {
@@ -49,15 +50,56 @@ export const importedListings = remember((nodes: Nodes): [string, ListedLine[]][
 
 export const textOf = (lines: readonly ListedLine[]): string => lines.map(({ text }) => text).join("\n");
 
-/** All text of a document that would be built as code, by a name to show. It runs only once the user agrees. */
-export function ownCode({ scribbles, nodes, groups = {} }: GraphDocument): Record<string, string> {
+/** A built-in node that the palette does not offer. It relies on the group around it to stay inside its buffers. */
+function isInnerPart({ definitions }: Library, type: string): boolean {
+  const definition = definitions.get(type);
+  return definition?.origin === "built-in" && !definition.category && !type.startsWith("@");
+}
+
+/** A canvas's nodes and wires. The sliders of the palette's nodes are left out, as any value is safe there. */
+function wiringOf(library: Library, nodes: Nodes): string {
+  const lines = Object.entries(nodes).flatMap(
+    ([id, { type, parent, bypassed, wires = {}, values, keyframes }]) => {
+      if (type === "@note") return [];
+      const isPart = isInnerPart(library, type) || (type.startsWith("@") && type !== "@control");
+      const inputs = [
+        ...Object.entries(wires).map(([key, from]) => `${key} = ${from.node}.${from.socket}`),
+        ...Object.entries(isPart ? { ...values, ...keyframes } : {}).map(
+          ([key, value]) => `${key} = ${JSON.stringify(value)}`,
+        ),
+      ];
+      return `${id}: ${type}(${inputs.sort().join(", ")})${parent ? ` in ${parent}` : ""}${bypassed ? ", bypassed" : ""}`;
+    },
+  );
+  return [
+    "// These nodes use the inner parts of library nodes, which can reach outside their buffers if miswired.",
+    ...lines,
+  ].join("\n");
+}
+
+/**
+ * All of a document that runs only once the user agrees, by a name to show: its scribbles, its imported code,
+ * and each canvas that rewires the insides of library nodes. `library` is without the document's own definitions.
+ */
+export function ownCode(
+  { scribbles, nodes, groups = {} }: GraphDocument,
+  library: Library,
+): Record<string, string> {
   const code = { ...scribbles };
-  for (const canvas of [nodes, ...Object.values(groups).map((group) => group.nodes)]) {
-    for (const [id, lines] of importedListings(canvas))
-      code[uniqueKey(`Imported: ${canvas[id]?.label ?? id}`, (name) => name in code, " ")] = textOf(lines);
+  const add = (name: string, text: string): void => {
+    code[uniqueKey(name, (other) => other in code, " ")] = text;
+  };
+  for (const [type, canvas] of [["", { label: "The graph", nodes }] as const, ...Object.entries(groups)]) {
+    for (const [id, lines] of importedListings(canvas.nodes))
+      add(`Imported: ${canvas.nodes[id]?.label ?? id}`, textOf(lines));
+    // A group that hides a built-in node takes its place inside the library's groups too.
+    const hides = library.definitions.get(type)?.origin === "built-in";
+    if (hides || Object.values(canvas.nodes).some((node) => isInnerPart(library, node.type)))
+      add(`Wiring: ${canvas.label}`, wiringOf(library, canvas.nodes));
   }
   return code;
 }
 
-export const importedTexts = (document: GraphDocument): string[] =>
-  Object.values(ownCode({ ...document, scribbles: {} }));
+/** The own code that any edit of the canvas may change. */
+export const canvasCode = (document: GraphDocument, library: Library): string[] =>
+  Object.values(ownCode({ ...document, scribbles: {} }, library));

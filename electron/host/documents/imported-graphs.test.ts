@@ -153,7 +153,7 @@ __poem run(__global float *out){
       },
     );
     expect(
-      Object.values(ownCode(document))
+      Object.values(ownCode(document, library))
         .join()
         .match(/[@#]include.*/g),
     ).toEqual(['@include "QB/points.qbl"']);
@@ -233,8 +233,8 @@ __poem clear_buffer(__global uchar4 *pixels){ @SCALL each_lane(){ @VCALL invert(
     const document = await imported(
       `${DIGIT}__poem run(__global float *out){ int a = 1; if (a) @VCALL digit(a); }`,
     );
-    const code = ownCode(document);
-    expect(ownCode(edited(document, setValue, ref("digit.key.scale"), 3))).toEqual(code);
+    const code = ownCode(document, library);
+    expect(ownCode(edited(document, setValue, ref("digit.key.scale"), 3), library)).toEqual(code);
     for (const changed of [
       edited(document, setValue, ref("digit.arg.1"), "other"),
       ...["definitions", "code", "if"].map((id) => edited(document, setCode, id, "other")),
@@ -243,13 +243,13 @@ __poem clear_buffer(__global uchar4 *pixels){ @SCALL each_lane(){ @VCALL invert(
         nodes: { ...document.nodes, [id]: { ...document.nodes[id]!, code: "other" } },
       })),
     ])
-      expect(Object.values(ownCode(changed)).join()).toContain("other");
+      expect(Object.values(ownCode(changed, library)).join()).toContain("other");
     const grouped = {
       ...document,
       nodes: {},
       groups: { g: { label: "G", inputs: [], outputs: [], nodes: document.nodes } },
     };
-    expect(ownCode(grouped)).toEqual(code);
+    expect(ownCode(grouped, library)).toEqual(code);
     const withText = {
       ...document,
       nodes: {

@@ -6,10 +6,6 @@ import { withLibraryCopies } from "../scribbles/library-copies";
 import { hashOf } from "./hash";
 import { StateFile } from "./state-file";
 
-function hashesOf(document: GraphDocument): string[] {
-  return Object.values(ownCode(document)).map(hashOf);
-}
-
 /** As many as there are steps to undo. What is saved is remembered for good. */
 const MAX_TYPED_COUNT = 1000;
 
@@ -26,16 +22,20 @@ export class TrustedCode {
     this.typed = new StateFile(path.replace(/\.json$/, "-typed.json"), z.array(z.string()));
   }
 
+  private hashesOf(document: GraphDocument): string[] {
+    return Object.values(ownCode(document, this.library.library)).map(hashOf);
+  }
+
   private has(hash: string): boolean {
     return [this.file, this.typed].some(({ value }) => value?.includes(hash));
   }
 
   covers(document: GraphDocument): boolean {
-    return hashesOf(document).every((hash) => this.has(hash));
+    return this.hashesOf(document).every((hash) => this.has(hash));
   }
 
   async add(document: GraphDocument): Promise<void> {
-    const added = hashesOf(document).filter((hash) => !this.file.value?.includes(hash));
+    const added = this.hashesOf(document).filter((hash) => !this.file.value?.includes(hash));
     if (added.length > 0) await this.file.set([...(this.file.value ?? []), ...new Set(added)]);
   }
 

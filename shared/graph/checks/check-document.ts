@@ -10,6 +10,7 @@ import { definitionOf, labelOf, scopeOfGroup, scopeOfNodes } from "./structure";
 interface Extent {
   nodes: number;
   depth: number;
+  isFaulty: boolean;
 }
 
 const MAX_CYCLE_REPORTS = 8;
@@ -27,7 +28,7 @@ function sharedNames(scope: Scope): Diagnostic[] {
 
 /**
  * Every broken rule in the document and in the groups that it uses. With no errors it can be lowered.
- * `library` holds the document's own definitions. A group's problems are reported at its first use.
+ * `library` holds the document's own definitions. A group's problems are reported at its first use, and mentioned at the others.
  */
 export function checkDocument(library: Library, document: GraphDocument): Diagnostic[] {
   const diagnostics: Diagnostic[] = [];
@@ -38,12 +39,13 @@ export function checkDocument(library: Library, document: GraphDocument): Diagno
     const report = (code: string, message: string, id: string): void => {
       diagnostics.push({ severity: "error", code, message, node: pathTo(id) });
     };
+    const before = diagnostics.length;
     let cycleReports = 0;
     for (const problem of checkScope(scope)) {
       if (problem.code === "cycle" && ++cycleReports > MAX_CYCLE_REPORTS) continue;
       diagnostics.push({ ...problem, node: pathTo(problem.node) });
     }
-    const extent = { nodes: 0, depth: 0 };
+    const extent = { nodes: 0, depth: 0, isFaulty: false };
     for (const id of Object.keys(scope.nodes)) {
       extent.nodes++;
       const group = definitionOf(scope, id)?.group;
@@ -61,10 +63,12 @@ export function checkDocument(library: Library, document: GraphDocument): Diagno
         extents.set(group, "open");
         const inner = known ?? visit(scopeOfGroup(library, group), [...path, id]);
         extents.set(group, inner);
+        if (known?.isFaulty) report("faulty-group", `${labelOf(scope, id)} has a problem inside.`, id);
         extent.nodes += inner.nodes;
         extent.depth = Math.max(extent.depth, inner.depth + 1);
       }
     }
+    extent.isFaulty = diagnostics.slice(before).some(({ severity }) => severity === "error");
     return extent;
   }
 

@@ -6,7 +6,7 @@ import { type Expression, isOperation, operate, product } from "../../plan/expre
 import { fail } from "../../protocol/diagnostic-error";
 import { valueAt } from "../keyframes";
 import { DEFAULT_TIMELINE, type GraphDocument, type SocketType, type Value } from "../schema";
-import { MAX_CURVE_POINTS, MAX_RAMP_STOPS } from "../socket-types";
+import { canConvert, MAX_CURVE_POINTS, MAX_RAMP_STOPS, TYPE_PHRASES } from "../socket-types";
 import { type Extent, type FlatNode, inputNamed, type Port } from "./flat-graph";
 
 /** A value known before the run, as the numbers that a kernel gets. */
@@ -141,6 +141,11 @@ export class HostValues {
 
   ofInput(node: FlatNode, socket: Socket): HostValue {
     const port = node.wires.get(socket.key);
+    // A group can pass a wire straight through, unchecked, and a kernel trusts a table to have its type's length.
+    if (port && !canConvert(port.socket.type, socket.type))
+      fail("type-mismatch", `${node.label}'s "${socket.label}" takes ${TYPE_PHRASES[socket.type]}.`, {
+        node: node.origin,
+      });
     if (port) return this.ofPort(port);
     const { type } = socket;
     const given = node.given?.[socket.key];

@@ -4,7 +4,9 @@ import type { ValueType } from "../schema";
 /** The shortest text that reads back as the same `float`. */
 export function floatLiteral(value: number): string {
   const single = Math.fround(value);
-  if (!Number.isFinite(single)) return Number.isNaN(single) ? "NAN" : `${single < 0 ? "-" : ""}INFINITY`;
+  // `NAN` is a call in some drivers, which a constant array cannot hold.
+  if (!Number.isFinite(single))
+    return Number.isNaN(single) ? "(0.0f / 0.0f)" : `${single < 0 ? "-" : ""}INFINITY`;
   let digits = 1;
   while (Math.fround(Number(single.toPrecision(digits))) !== single) digits++;
   const text = String(Number(single.toPrecision(digits)));
