@@ -1,6 +1,7 @@
-import { afterAll, describe, expect, test } from "vitest";
+import { afterAll, describe, expect, test, vi } from "vitest";
+import { createPreviewSession } from "../../../electron/host/pipeline/preview-session";
 import { toSrgb } from "../nodes/testing/mathematics";
-import { largestError, mean, render, sketch, startTestEngine } from "../nodes/testing/probe";
+import { largestError, library, mean, render, sketch, startTestEngine } from "../nodes/testing/probe";
 import { sketchFlame } from "./testing/sketch-flame";
 
 const SCRIBBLE = `
@@ -193,6 +194,31 @@ describe("Develop flame", () => {
       expect(mean(outside)).toBeLessThan(0.2);
     },
   );
+
+  test("gives that tone while the picture is still being refined", async () => {
+    const nodes = sketchFlame({
+      branches: SQUARE,
+      orbits: 4_000_000,
+      steps: 500,
+      gather: { color: [1, 1, 1, 1] },
+    });
+    const messages = [];
+    const watch = (job, options) =>
+      device.run(job, { ...options, onViewer: (message) => messages.push(message) });
+    const session = createPreviewSession({ ...device, run: watch }, () => {});
+    const request = {
+      revision: 1,
+      document: sketch(nodes),
+      size: { width: 8, height: 8 },
+      frame: 0,
+      epoch: 0,
+    };
+    session.request(request, { library, directory: "." });
+    const { fraction, outputs } = await vi.waitUntil(() => messages[0], { timeout: 120_000, interval: 5 });
+    await session.stop();
+    expect(fraction).toBeLessThan(0.9);
+    expect(Math.abs(outputs[0].bytes[4 * 27] - expected)).toBeLessThan(2);
+  });
 
   test("leaves a transparent background transparent where no point landed", async () => {
     const nodes = sketchFlame({ branches: SQUARE, orbits: 200, steps: 500, gather: { color: [1, 1, 1, 1] } });
