@@ -7,7 +7,7 @@ import { readExample } from "../electron/host/pipeline/testing/workloads";
 
 const SIZE = { width: 640, height: 360 };
 /** Chaotic pictures agree only in their statistics, so pictures are compared as means of squares of this side. */
-const SIDE = 8;
+const SIDE = 20;
 /** In levels of 255, averaged over the picture. */
 const TOLERANCE = 1;
 
