@@ -8,6 +8,7 @@ import { connect } from "#shared/graph/edits/connect";
 import { promoteToControl } from "#shared/graph/edits/controls";
 import { type EditResult, scopeOf, type Target } from "#shared/graph/edits/edit";
 import { reorderEffect } from "#shared/graph/edits/effects";
+import { groupNodes } from "#shared/graph/edits/grouping";
 import { reparentNodes } from "#shared/graph/edits/move";
 import { setCode } from "#shared/graph/edits/properties";
 import { Editor, ref } from "#shared/graph/edits/testing/editor";
@@ -191,6 +192,7 @@ describe("an imported graph", () => {
       ok: false,
       reason: "digit belongs in an imported poem.",
     });
+    expect(groupNodes(target, ["digit"]).ok).toBe(false);
     const { nodes } = edited(document, addNode, "noise", { place: { parent: "run" } });
     expect(nodes[nodes.noise!.parent!]!.type).toBe("@poem");
   });
@@ -207,6 +209,8 @@ describe("an imported graph", () => {
   test("shares no names with the library, in a run or in an export", async () => {
     const document = await imported(`
 #define value 7
+#define fmin(a, b) no such thing
+#define for no such thing
 typedef int qb_color;
 int qb_clamp(int a){ return a; }
 __verse invert(){ pixels[_idx] = (uchar4)(qb_clamp(value), 0, 0, 255); }

@@ -13,6 +13,7 @@ import {
 } from "../checks/structure";
 import { append, reachable } from "../checks/traversal";
 import { isHost } from "../checks/wire-rules";
+import { isStatement } from "../imported/nodes";
 import type { GraphNode, Group, Nodes, SocketRef, SocketSpec } from "../schema";
 import { inputOf, outputOf, type Scope, shapeOf } from "../shape";
 import { type Draft, refuse, withoutUndefined } from "./draft";
@@ -168,6 +169,8 @@ function refuseGaps(scope: Scope, id: string): void {
 export function groupNodes(target: Target, ids: readonly string[], name = "Group"): EditResult {
   return edit(target, (draft) => {
     const roots = gather(draft, ids);
+    if (roots.some((id) => isStatement(draft.node(id).type)))
+      refuse("The nodes of an imported poem share its variables, so only the whole poem can be grouped.");
     const { scope } = draft;
     const { definitions } = scope.library;
     const inside = withContents(scope, roots);

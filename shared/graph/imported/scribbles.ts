@@ -1,11 +1,11 @@
 import type { Library } from "../../library/types";
 import type { KernelArgument } from "../../plan/types";
 import { outline } from "../../scribble/outline";
-import { classify } from "../../scribble/words";
 import { append } from "../checks/traversal";
 import { uniqueKey } from "../edits/names";
 import type { FlatGraph, FlatNode } from "../flat/flat-graph";
 import type { HostValues } from "../flat/host-values";
+import { textOf } from "../own-code";
 import type { BodyLine } from "../to-scribble/body";
 import type { UsedDefinition } from "../to-scribble/definitions";
 import { isWhole } from "../to-scribble/literals";
@@ -43,7 +43,7 @@ export class ImportedScribbles {
   private readonly written = new Map<FlatNode, WrittenImport>();
   private readonly children = new Map<FlatNode | undefined, FlatNode[]>();
   private readonly library: Library;
-  private taken?: { names: Set<string>; macros: Set<string> };
+  private taken?: Set<string>;
 
   constructor(
     graph: FlatGraph,
@@ -111,39 +111,40 @@ export class ImportedScribbles {
     };
   }
 
+  private get text(): string {
+    return this.all.map(textOf).join("\n");
+  }
+
   /** Generated text, with its names changed where imported text has them too. */
   makeWay(text: string): string {
     if (this.all.length === 0) return text;
-    this.taken ??= this.findNames();
-    const { names, macros } = this.taken;
+    this.taken ??= new Set(outline({ path: "", text: this.text }).items.flatMap(({ names }) => names));
+    const { taken } = this;
     const { items } = this.library;
     return text.replace(
-      /((?:__verse|__stanza|@VCALL|@SCALL)\s+)?\b([A-Za-z_]\w*)(\s*\()?/g,
-      (whole, keyword: string | undefined, name: string, parenthesis: string | undefined) => {
-        if (!names.has(name) || BUILD_MACROS.includes(name)) return whole;
-        const isVariable = macros.has(name) && !parenthesis && !classify(name) && /[a-z]/.test(name);
-        if (!keyword && !isVariable && !items.has(name) && !items.has(`poem ${name}`)) return whole;
-        return `${keyword ?? ""}${uniqueKey(`${name}_of_graph`, (each) => names.has(each), "_")}${parenthesis ?? ""}`;
+      /((?:__verse|__stanza|@VCALL|@SCALL)\s+)?(\w+)/g,
+      (whole, keyword = "", name: string) => {
+        const isDefinedHere = keyword || items.has(name) || items.has(`poem ${name}`);
+        if (!taken.has(name) || !isDefinedHere || BUILD_MACROS.includes(name)) return whole;
+        return keyword + uniqueKey(`${name}_of_graph`, (each) => taken.has(each), "_");
       },
     );
   }
 
-  private findNames(): { names: Set<string>; macros: Set<string> } {
-    const text = this.all.flatMap((lines) => lines.map((line) => line.text)).join("\n");
-    const macros = new Set(text.match(/(?<=#\s*define\s+)\w+/g));
-    const declared = outline({ path: "", text }).items.flatMap(({ names }) => names);
-    return { names: new Set([...declared, ...macros]), macros };
-  }
-
-  /** One scribble of the imported text and the generated. */
+  /** One scribble of the imported text and then the generated, which its macros must not reach. */
   joinedWith(path: string, definitions: readonly UsedDefinition[], poems: readonly BodyLine[][]): Scribble {
     const renamed = <Piece extends { text: string }>(piece: Piece): Piece => ({
       ...piece,
       text: this.makeWay(piece.text),
     });
-    return new Scribble(path, definitions.map(renamed), [
-      ...this.all,
-      ...poems.map((lines) => lines.map(renamed)),
-    ]);
+    const macros = [...new Set(this.text.match(/(?<=^[ \t]*#[ \t]*define[ \t]+)\w+/gm))];
+    const ends = macros.flatMap((name) => (BUILD_MACROS.includes(name) ? [] : { text: `#undef ${name}` }));
+    const opening = ends.length > 0 && definitions.length > 0 ? [...this.all, ends] : this.all;
+    return new Scribble(
+      path,
+      definitions.map(renamed),
+      poems.map((lines) => lines.map(renamed)),
+      opening,
+    );
   }
 }

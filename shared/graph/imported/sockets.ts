@@ -84,14 +84,14 @@ function launchSockets({ dimensions }: ImportedKernel): Socket[] {
     ...axes.map((axis, at) => ({
       ...base,
       key: itemsKey(at),
-      label: `Work items${axis}`,
+      label: `Work items${axis} (0: auto)`,
       max: 4096,
       help: itemsHelp,
     })),
     ...axes.map((axis, at) => ({
       ...base,
       key: groupKey(at),
-      label: `Group size${axis}`,
+      label: `Group size${axis} (0: auto)`,
       max: 256,
       help: groupHelp,
     })),

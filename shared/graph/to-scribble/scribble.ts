@@ -14,23 +14,27 @@ export class Scribble {
     readonly path: string,
     definitions: readonly UsedDefinition[],
     poems: readonly (readonly BodyLine[])[],
+    /** Text that comes before the definitions. */
+    opening: readonly (readonly BodyLine[])[] = [],
   ) {
     const pieces: string[] = [];
     let line = 1;
-    for (const definition of definitions) {
-      const last = line + definition.text.split("\n").length - 1;
-      this.definitions.push({ ...definition, first: line, last });
-      pieces.push(definition.text);
-      line = last + 2;
-    }
-    for (const lines of poems) {
+    const add = (lines: readonly BodyLine[]): void => {
       for (const { node } of lines) {
         if (node !== undefined) this.nodes.set(line, node);
         line++;
       }
       pieces.push(lines.map(({ text }) => text).join("\n"));
       line++;
+    };
+    for (const lines of opening) add(lines);
+    for (const definition of definitions) {
+      const last = line + definition.text.split("\n").length - 1;
+      this.definitions.push({ ...definition, first: line, last });
+      pieces.push(definition.text);
+      line = last + 2;
     }
+    for (const lines of poems) add(lines);
     this.text = `${pieces.join("\n\n")}\n`;
   }
 
