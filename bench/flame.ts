@@ -91,7 +91,7 @@ for (const supersample of [1, 2]) {
   const times = await race(3, hasPeer ? [...ours, peer] : ours);
   for (const [index, [, label]] of ways.entries()) {
     const work = `${supersample}×${supersample} cells, ${label}`;
-    rows.push({ work, oursMs: times[index] ?? 0, peerMs: times[ways.length], target: 5 });
+    rows.push({ work, oursMs: times[index] ?? 0, peerMs: times[ways.length], target: index === 0 ? 5 : 1 });
   }
 }
 await engine.dispose();
