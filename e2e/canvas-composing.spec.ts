@@ -20,7 +20,7 @@ test("a verse dragged from the palette gets a poem, and once wired the poem show
   await canvas.press("Home");
   await canvas.drag(canvas.output(pattern.id, "color"), canvas.title("viewer"));
   await expect(
-    canvas.node(poem.id).getByRole("button", { name: /s on the device, \d+% of the frame/ }),
+    canvas.node(poem.id).getByRole("button", { name: /s on the device, <?\d+% of the frame/ }),
   ).toBeVisible();
 });
 

@@ -156,3 +156,15 @@ test("a plan brings its photo along, and takes another of another size", async (
     stderr: expect.stringContaining("a size of its own"),
   });
 });
+
+test("--trace writes every frame's kernels, one after another, as a Chrome trace", async () => {
+  const folder = folderWith(PAINT);
+  expect(await quibble(folder, "run a.qgraph --frames 0..2 --trace t.json")).toMatchObject({ status: 0 });
+  const events: { name: string; cat?: string; ts: number; dur: number }[] = JSON.parse(
+    readFileSync(join(folder, "t.json"), "utf8"),
+  ).traceEvents;
+  const runs = events.filter(({ name, cat }) => name === "paint_poem" && cat === "kernel");
+  expect(runs.length).toBeGreaterThanOrEqual(3);
+  expect(runs.at(-1)!.ts).toBeGreaterThan(runs[0]!.ts + runs[0]!.dur);
+  expect(await quibble(folder, "run a.qgraph --trace a.qgraph")).toMatchObject({ status: 2 });
+});

@@ -9,7 +9,7 @@ import { Bar, formatPercent, NodeLink } from "./parts";
 function summarise({ poem, nodes: [dearest], rest }: CostEstimate): string {
   const name = describeNode(poem);
   if (!dearest || dearest.share <= dearest.noise) return `No node stands out from the noise in ${name}.`;
-  const estimate = `An estimate: ${describeNode(dearest.node)} takes about ${formatPercent(dearest.share)} of ${name}'s time.`;
+  const estimate = `An estimate: ${describeNode(dearest.node)} takes about ${formatPercent(dearest.share)} of the time in ${name}.`;
   return rest > dearest.share ? `${estimate} More goes on what lies between the nodes.` : estimate;
 }
 
@@ -34,7 +34,7 @@ export function CostView(): ReactNode {
                 <Bar share={share} />
               </td>
               <td className="number">{formatPercent(share)}</td>
-              <td className="profile-aside">± {formatPercent(noise)} noise</td>
+              <td className="profile-aside">± {Math.ceil(noise * 100)}% noise</td>
             </tr>
           ))}
           <tr className="muted">

@@ -46,7 +46,7 @@ export function NodeMarks({ path, isOpenPoem }: { path: string; isOpenPoem: bool
           style={{ "--mark": heatColor(cost.share), "--amount": cost.share } as CSSProperties}
         >
           <span className="node-tag figures" data-testid="cost-tag">
-            about {formatPercent(cost.share)} <small>± {formatPercent(cost.noise)}</small>
+            about {Math.round(cost.share * 100)}% <small>± {Math.ceil(cost.noise * 100)}</small>
           </span>
         </div>
       )}

@@ -9,7 +9,8 @@ import { formatCount, formatDuration } from "../ui/format";
 import { dismiss, useAnalyses } from "./analyses";
 import "./profiler.css";
 
-export const formatPercent = (share: number): string => `${Math.round(share * 100)}%`;
+export const formatPercent = (share: number): string =>
+  share > 0 && share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`;
 
 /** A fast card runs a poem in microseconds, which hundredths of a millisecond would not tell apart. */
 export const formatTime = (ms: number): string =>
@@ -20,7 +21,7 @@ export const formatRate = ({ itemCount, ms }: NodeFigures): string =>
 
 /** Fewer runs than three have no spread worth showing. */
 export const formatSpread = ({ samples, spreadMs, ms }: NodeFigures): string =>
-  samples.length > 2 && ms > 0 ? `± ${formatPercent(spreadMs / ms)}` : "";
+  samples.length > 2 && ms > 0 ? `± ${Math.ceil((100 * spreadMs) / ms)}%` : "";
 
 export function NodeLink({ path }: { path: string }): ReactNode {
   return (

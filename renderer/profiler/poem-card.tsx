@@ -54,7 +54,8 @@ function Details({ figures }: { figures: NodeFigures }): ReactNode {
       <div className="poem-time figures">
         <strong>{formatTime(ms)}</strong>
         <span className="muted">
-          {formatSpread(figures)} {samples.length > 1 ? `median of ${samples.length} runs` : "one run"}
+          {samples.length > 2 && `${formatSpread(figures)}, `}
+          {samples.length > 1 ? `median of ${samples.length} runs` : "one run"}
         </span>
         <Sparkline samples={samples} />
       </div>

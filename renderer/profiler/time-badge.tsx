@@ -32,7 +32,7 @@ function Badge({ figures }: { figures: NodeFigures }): ReactNode {
         aria-haspopup="dialog"
         aria-expanded={anchor !== undefined}
         data-freshness={freshness}
-        style={{ "--heat": heatColor(share), "--share": formatPercent(share) } as CSSProperties}
+        style={{ "--heat": heatColor(share), "--share": `${Math.round(share * 100)}%` } as CSSProperties}
         onClick={({ currentTarget }) => setAnchor(anchor ? undefined : currentTarget)}
         {...helpOn("top", () => `${sentence} Click to see what limits it.`)}
       >
