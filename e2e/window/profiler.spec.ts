@@ -100,7 +100,7 @@ test("poems show their figures, cached ones differently, and what limits them on
 test("while time plays, new figures change nothing on the canvas but themselves", async ({ ui }) => {
   await ui.open(growingSpot());
   await expect(badge(ui, "poem")).toBeVisible();
-  await ui.app.clickMenu("time.play");
+  await expect(ui.button("Pause time")).toBeVisible();
   const changes = await ui.page.evaluate(
     () =>
       new Promise<string[]>((resolve) => {
@@ -165,6 +165,7 @@ test("Explain cost can be cancelled, and tints nodes until the graph changes", a
       ...shown("dear"),
     }),
   );
+  await expect(badge(ui, "poem")).toBeVisible();
   await ui.app.clickMenu("run.explain-cost");
   await ui.button("Cancel", ui.drawer).click();
   await ui.button("Explain Chain").click();

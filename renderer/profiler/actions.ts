@@ -78,9 +78,8 @@ export async function diagnose(): Promise<void> {
 }
 
 export async function exportTrace(): Promise<void> {
-  const saved = await attempt(
-    "The trace was not exported",
-    window.quibble.saveTrace([...useFigures.getState().timeline]),
-  );
+  const events = [...useFigures.getState().timeline];
+  if (events.length === 0) return void toast.info("There is no timeline until the graph has run.");
+  const saved = await attempt("The trace was not exported", window.quibble.saveTrace(events));
   if (saved) toast.success("Trace exported", { description: saved.path });
 }

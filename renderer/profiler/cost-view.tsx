@@ -23,7 +23,7 @@ export function CostView(): ReactNode {
       promise="A poem runs as one piece, so its nodes have no times of their own. Explain cost estimates them, by timing copies of the poem in the background, and tints the nodes."
       summary={result && summarise(result)}
     >
-      <table className="table profile-table results" aria-label="Estimated cost of each node">
+      <table className="table profile-table ranked" aria-label="Estimated cost of each node">
         <tbody>
           {result?.nodes.map(({ node, share, noise }) => (
             <tr key={node}>

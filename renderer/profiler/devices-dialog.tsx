@@ -50,10 +50,9 @@ function Comparison({ run, runs }: { run: DeviceRun; runs: readonly DeviceRun[] 
   if (totalMs === undefined) return <p className="analysis-failure">{failure}</p>;
   const finished = runs.filter((each) => each.totalMs !== undefined);
   const ratio = totalMs / Math.min(...finished.map((each) => each.totalMs as number));
+  const times = Number(ratio.toPrecision(2)).toLocaleString("en");
   const rank =
-    ratio === 1
-      ? "the quickest"
-      : `${Number(ratio.toPrecision(2)).toLocaleString("en")}× as long as the quickest`;
+    ratio === 1 ? "the quickest" : ratio < 1.1 ? "about as quick" : `${times}× as long as the quickest`;
   return (
     <div className="device-run">
       <div>

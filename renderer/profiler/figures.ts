@@ -63,7 +63,9 @@ export function addRuns(runs: readonly PoemProfile[][], version: unknown): void 
 }
 
 export function togglePin(): void {
-  useFigures.setState(({ pinned, poems, byNode }) => ({ pinned: pinned ? undefined : { poems, byNode } }));
+  useFigures.setState(({ pinned, poems, byNode }) => ({
+    pinned: pinned || poems.length === 0 ? undefined : { poems, byNode },
+  }));
 }
 
 /** Keeps the figures up to date, until the function that it returns is called. */

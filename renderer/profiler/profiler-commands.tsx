@@ -3,9 +3,7 @@ import { useCommands } from "../commands/registry";
 import { openDialog, openDrawer } from "../state/layout";
 import { diagnose, explainCost, exportTrace, tune, useProfileView } from "./actions";
 import { followAnalyses } from "./analyses";
-import { followProfiles, togglePin, useFigures } from "./figures";
-
-const hasFigures = (): boolean => useFigures.getState().poems.length > 0;
+import { followProfiles, togglePin } from "./figures";
 
 function pin(): void {
   togglePin();
@@ -19,10 +17,10 @@ export function ProfilerCommands(): ReactNode {
   useEffect(followAnalyses, []);
   useCommands({
     "run.diagnose": diagnose,
-    "run.explain-cost": { run: () => explainCost(), enabled: hasFigures },
-    "run.tune": { run: () => tune(), enabled: hasFigures },
-    "run.pin-profile": { run: pin, enabled: hasFigures },
-    "run.export-trace": { run: exportTrace, enabled: hasFigures },
+    "run.explain-cost": () => explainCost(),
+    "run.tune": () => tune(),
+    "run.pin-profile": pin,
+    "run.export-trace": exportTrace,
     "run.devices": () => openDialog({ kind: "devices" }),
   });
   return null;

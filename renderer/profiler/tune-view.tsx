@@ -50,7 +50,7 @@ export function TuneView(): ReactNode {
           </Button>
         </div>
       ))}
-      <table className="table profile-table results" aria-label="Ways that were tried">
+      <table className="table profile-table ranked" aria-label="Ways that were tried">
         <tbody>
           {result?.trials.map(({ tuning: { lanes, local }, ms, verdict }) => (
             <tr key={`${lanes} ${local}`} data-verdict={verdict}>

@@ -3,8 +3,9 @@ import { formatCount } from "#shared/graph/file/limits";
 import type { OutputData } from "#shared/protocol/engine";
 import { readItems } from "#shared/table/items";
 import { useResults } from "../preview/state";
+import { FRAME, useFigures } from "../profiler/figures";
+import { formatTime } from "../profiler/parts";
 import { useProfile } from "../state/profile";
-import { formatDuration } from "../ui/format";
 import { toPosition } from "./camera";
 import { componentsAt, formatItem } from "./items";
 import { type Grid, gridOf, layerAt, rangeOfOutput } from "./result-view";
@@ -59,10 +60,9 @@ function HoveredItem({ view, grid, at }: { view: OutputData; grid: Grid; at: [nu
 }
 
 function DeviceTime(): ReactNode {
-  const text = useProfile(({ report, totalMs, stale }) =>
-    report?.profile.length && !stale ? formatDuration(totalMs) : "",
-  );
-  return text && <span title="Device time for one frame">{text}</span>;
+  const ms = useFigures(({ byNode }) => byNode.get(FRAME)?.ms);
+  const isStale = useProfile((state) => state.stale);
+  return ms !== undefined && !isStale && <span title="Device time for one frame">{formatTime(ms)}</span>;
 }
 
 export function SliceSlider(): ReactNode {
