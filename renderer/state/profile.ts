@@ -4,15 +4,13 @@ import type { PreviewReport } from "#shared/protocol/preview";
 interface ProfileState {
   /** Of the last run that finished. */
   report?: PreviewReport;
-  totalMs: number;
   /** The last request ran nothing, so the figures are for an earlier version of the graph. */
   stale: boolean;
 }
 
 /** It changes with every result, so use it in the smallest component that shows it. */
-export const useProfile = create<ProfileState>(() => ({ totalMs: 0, stale: false }));
+export const useProfile = create<ProfileState>(() => ({ stale: false }));
 
 export function setReport(report: PreviewReport | undefined): void {
-  const totalMs = report?.profile.reduce((sum, { ms }) => sum + ms, 0) ?? 0;
-  useProfile.setState({ report, totalMs, stale: false });
+  useProfile.setState({ report, stale: false });
 }

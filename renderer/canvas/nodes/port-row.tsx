@@ -31,13 +31,15 @@ export function InputField({
   const keyframed = view.node.keyframes?.[socket.key] !== undefined;
   const frame = usePlayback((state) => (keyframed ? state.frame : 0));
   const ref = { node: view.id, socket: socket.key };
-  const label = `Change ${socket.label}`;
+  const slot = socket.inner ? -1 : view.slots.findIndex(({ id }) => id === socket.slot);
+  const named = slot < 0 ? socket : { ...socket, label: `${socket.label} ${slot + 1}` };
+  const label = `Change ${named.label}`;
   return (
     <>
       <NodeValueField
         node={view.id}
         labelled={labelled}
-        socket={socket}
+        socket={named}
         value={valueAt(view.node, socket, frame)}
         onChange={(value) =>
           apply((target) => setValue(target, ref, value, usePlayback.getState().frame), label)
