@@ -8,7 +8,8 @@ import { faultsIn, library, type NodeSketch, render, sketch, sketchNodes } from 
 
 // Graphs of library nodes run without the user's consent, so no value or size may take one outside its buffers.
 
-const checker = suiteEngine({ oclgrind: true });
+// Unoptimised, every access is made as it is written. Optimised, Oclgrind reports guarded loads in vectorised lane loops.
+const checker = suiteEngine({ oclgrind: true, environment: { OCLGRIND_BUILD_OPTIONS: "-cl-opt-disable" } });
 
 const HOSTILE = `
 float hostile_number(int item, int salt){
