@@ -102,7 +102,11 @@ export class Body {
   /** An array that a node fills in lane loops of its own. */
   declareArray(label: string, cType: string): Variable {
     const name = this.names.issue(label);
-    this.write(`${cType} ${name}[QB_LANES];`);
+    // A node that runs lane by lane is called within a loop, and a later loop may read what it gave.
+    const hoisted = this.isPinned ? undefined : this.lane?.before;
+    (hoisted ?? this.lines).push(
+      this.draft(`${cType} ${name}[QB_LANES];`, undefined, this.depth - Number(hoisted !== undefined)),
+    );
     this.arrays.add(name);
     return { name, cType, lane: {} };
   }
