@@ -38,6 +38,9 @@ type Analyses = { [Kind in AnalysisKind]?: Analysis<Kind> };
 /** The latest analysis of each kind. */
 export const useAnalyses = create<Analyses>(() => ({}));
 
+/** A graph that plays would compete with these for the device. */
+const TIMED: readonly AnalysisKind[] = ["measure", "explain", "tune", "compare"];
+
 let lastId = 0;
 
 const kinds = (): AnalysisKind[] => Object.keys(useAnalyses.getState()) as AnalysisKind[];
@@ -60,6 +63,7 @@ export async function analyse<Kind extends AnalysisKind>(
   details: Details = {},
 ): Promise<AnalysisResults[Kind] | undefined> {
   dismiss(kind);
+  if (TIMED.includes(kind)) usePlayback.setState({ playing: false });
   const document = currentDocument();
   const { room = document, zoomedIn, pointer } = useViewport.getState();
   const subject = { id: ++lastId, document, deviceId: chosenDeviceId(), ...details };

@@ -137,6 +137,18 @@ describe("why is it black?", () => {
     expect((await causes(document)).marks).toEqual([mark]);
   });
 
+  test("a flame whose branches all enlarge diverges, though it restarts lost points", async () => {
+    const document = readExample("flame-spiral");
+    for (const { type, values } of Object.values(document.nodes)) {
+      if (type === "@poem" && values?.count) values.count = 100;
+      if (type === "affine") Object.assign(values ?? {}, { size: 50 });
+      // The example's spherical variation would bring far points back.
+      if (type === "variation") Object.assign(values ?? {}, { kind: 0 });
+    }
+    const { marks } = await causes({ ...document, width: 32, height: 18 });
+    expect(marks).toEqual([expect.stringMatching(/^diverges /)]);
+  });
+
   test.each(["first-picture", "mandelbrot-dive"])("nothing is found in %s", async (name) => {
     const size = { width: 64, height: 36 };
     expect(await analystOn(engine()).analyse("diagnose", readExample(name), { size })).toEqual({

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { SocketRef } from "#shared/graph/schema";
 import type { Parameters } from "#shared/plan/expression";
-import { diagnose, findUnwired } from "#shared/profiling/diagnose";
+import { diagnose } from "#shared/profiling/diagnose";
 import type { Finished } from "#shared/profiling/instruments";
+import { findUnwired } from "#shared/profiling/unwired";
 import {
   binParameters,
   binsOf,
@@ -16,7 +17,7 @@ import {
 } from "#shared/profiling/watch";
 import type { Finding, ProbeSummary } from "#shared/protocol/analysis";
 import { fail } from "#shared/protocol/diagnostic-error";
-import type { OutputData } from "#shared/protocol/engine";
+import type { OutputData, RunProgress } from "#shared/protocol/engine";
 import { hasFeedback, type Workbench, withPlan } from "./workbench";
 
 interface WatchedFrame {
@@ -38,10 +39,12 @@ async function* watchedFrames(
   const epoch = randomUUID();
   const first = hasFeedback(await bench.variant({ probe })) ? 0 : view.frame;
   for (let frame = first; frame <= view.frame; frame++) {
-    report(
-      (frame - first) / (view.frame - first + 1),
-      frame === first ? "Watching the values" : `Watching frame ${frame}`,
-    );
+    const onProgress = ({ phase, fraction }: RunProgress): void => {
+      const watching = frame === first ? "Watching the values" : `Watching frame ${frame}`;
+      const done = (frame - first + fraction) / (view.frame - first + 1);
+      report(done, phase === "building" ? "Building a copy with instruments" : watching);
+    };
+    onProgress({ phase: "running", fraction: 0 });
     let found: Pick<WatchedFrame, "flat" | "watched"> | undefined;
     const variant = await bench.variant({
       frame,
@@ -56,7 +59,7 @@ async function* watchedFrames(
     const { planned, compiled } = withPlan(variant, forTallies);
     const run = async (parameters: Parameters = {}): Promise<OutputData[]> => {
       const given = { ...planned, parameters: { ...planned.parameters, ...parameters } };
-      return (await bench.run({ planned: given, compiled }, { state: { epoch, frame } })).outputs;
+      return (await bench.run({ planned: given, compiled }, { state: { epoch, frame } }, onProgress)).outputs;
     };
     yield { frame, ...(found as NonNullable<typeof found>), run };
   }

@@ -7,7 +7,7 @@ import type { AnalysisRequest } from "#shared/protocol/analysis";
 import { fail } from "#shared/protocol/diagnostic-error";
 import type { DeviceInfo, Job } from "#shared/protocol/engine";
 import { flattenSteps, launchesIn } from "#shared/protocol/plan-steps";
-import type { Engine } from "../engine/types";
+import type { Engine, RunOptions } from "../engine/types";
 import { type GraphRun, runGraph } from "../pipeline/run-graph";
 import { sourceOpener } from "../pipeline/sources";
 import type { Project, SourceData } from "../pipeline/types";
@@ -86,10 +86,14 @@ export class Workbench {
   }
 
   /** Unless the job has a `state`, Feedback nodes give their starting state. */
-  async run({ planned, compiled }: Variant, job: Partial<Job> = {}): Promise<GraphRun> {
+  async run(
+    { planned, compiled }: Variant,
+    job: Partial<Job> = {},
+    onProgress?: RunOptions["onProgress"],
+  ): Promise<GraphRun> {
     const { engine, device, signal } = this.parts;
     const whole = { tag: 0, deviceId: device.id, state: { epoch: this.epoch, frame: 0 }, ...job };
-    const run = await runGraph(engine, planned, compiled, whole, { signal }).finally(() =>
+    const run = await runGraph(engine, planned, compiled, whole, { signal, onProgress }).finally(() =>
       signal.throwIfAborted(),
     );
     if (!run) throw new DOMException("The analysis was stopped.", "AbortError");
