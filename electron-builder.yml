@@ -18,6 +18,7 @@ electronFuses:
   grantFileProtocolExtraPrivileges: false
 fileAssociations:
   - { ext: qgraph, name: Quibble Canvas graph, mimeType: application/x-quibble-graph }
+  - { ext: qbl, name: Quibble scribble, mimeType: text/x-quibble-scribble }
 linux:
   executableName: quibble-canvas
   category: Graphics

@@ -15,14 +15,16 @@ export function hasResult({ nodes, group }: Scope): boolean {
   );
 }
 
-/** Wires an output to the Viewer, which is added if the graph has none. */
+/** Wires an output to the Viewer, which is added if the graph has none. A table's list gets a Chart. */
 export function sendToViewer(output: SocketRef): void {
-  const viewer = Object.entries(currentScene().scope.nodes).find(([, { type }]) => type === "@viewer")?.[0];
+  const { nodes } = currentScene().scope;
+  const type = nodes[output.node]?.type === "@table" ? "@chart" : "@viewer";
+  const viewer = type === "@viewer" && Object.keys(nodes).find((id) => nodes[id]?.type === type);
   const applied = apply(
     (target) =>
       viewer
         ? connect(target, output, { node: viewer, socket: "picture" })
-        : addNode(target, "@viewer", { connect: { ...output, side: "output" } }),
+        : addNode(target, type, { connect: { ...output, side: "output" } }),
     "Wire to the Viewer",
   );
   if (!applied) return;

@@ -6,4 +6,9 @@
     <icon name="quibble-canvas" />
     <glob pattern="*.qgraph" />
   </mime-type>
+  <mime-type type="text/x-quibble-scribble">
+    <comment>Quibble scribble</comment>
+    <sub-class-of type="text/plain" />
+    <glob pattern="*.qbl" />
+  </mime-type>
 </mime-info>
