@@ -127,9 +127,11 @@ test("a slow picture is drafted first, then drawn in full", async ({ ui }) => {
     return seen;
   });
   await ui.type("Radius", "0.9");
-  await expect.poll(() => widths.jsonValue()).toEqual([expect.any(Number), Number(fullWidth)]);
-  expect((await widths.jsonValue())[0]).toBeLessThanOrEqual(Number(fullWidth) / 2 + 1);
   await ui.expectDisc({ radius: 0.9 });
+  // The first picture's own draft may have come after the watch began.
+  const lastTwo = async () => (await widths.jsonValue()).slice(-2);
+  await expect.poll(lastTwo).toEqual([expect.any(Number), Number(fullWidth)]);
+  expect((await lastTwo())[0]).toBeLessThanOrEqual(Number(fullWidth) / 2 + 1);
 });
 
 test("the viewer reads out pixels, and zooming in draws the document's full size", async ({ ui }) => {

@@ -32,14 +32,6 @@ export type PreviewRequest = z.infer<typeof previewRequestSchema>;
  */
 export const VIEW_OUTPUT = "@view";
 
-/** One kernel of the run. The app adds some of its own, to clear, copy and show pictures. */
-export interface PoemSummary {
-  kernel: string;
-  /** The poem, or the node that the app added it for. */
-  node: string;
-  label: string;
-}
-
 /** Lines of generated text that belong to a node. Lines count from 1; both ends are included. */
 export interface NodeLines {
   node: string;

@@ -50,10 +50,6 @@ function change(draft: Draft, ref: SocketRef, frame: number, fields: Partial<Key
   );
 }
 
-export function setKeyframe(target: Target, ref: SocketRef, frame: number, value: Value): EditResult {
-  return edit(target, (draft) => insert(draft, ref, frame, value));
-}
-
 export function removeKeyframe(target: Target, ref: SocketRef, frame: number): EditResult {
   return edit(target, (draft) => remove(draft, ref, frame));
 }
