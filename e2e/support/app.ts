@@ -127,8 +127,10 @@ export class App {
       const { options, resolve } = waitingDialogs.shift()!;
       const response = options.buttons?.indexOf(answer ?? "");
       if (response === -1) throw new Error(`"${options.message}" offers ${options.buttons}, not ${answer}.`);
-      // Later, since the answer may end the process.
-      setTimeout(resolve, 20, { response, canceled: answer === null, filePath: answer, filePaths: [answer] });
+      const result = { response, canceled: answer === null, filePath: answer, filePaths: [answer] };
+      // Any other answer may end the process, so it comes later.
+      if (answer === null || answer === "Cancel") resolve(result);
+      else setTimeout(resolve, 20, result);
       return options;
     }, answer);
   }

@@ -44,9 +44,8 @@ onBothDevices(({ run, lengths, isFast }) => {
     );
   });
 
-  test.runIf(isFast)(
-    "running totals of twenty million items: exact for whole numbers, six digits for others",
-    async () => {
+  if (isFast)
+    test("running totals of twenty million items: exact for whole numbers, six digits for others", async () => {
       const count = 20_000_003;
       const {
         outputs: [counts, sums],
@@ -68,8 +67,7 @@ onBothDevices(({ run, lengths, isFast }) => {
       );
       const [actual, expected] = [new Float32Array(new Uint8Array(sums.bytes).buffer), running(xs, add, 0)];
       for (let index = count - 1; index > 0; index -= 99_991) expectClose(actual[index], expected[index]);
-    },
-  );
+    });
 
   test.each(lengths)("filtering %i items, and a later poem over those kept", async (count) => {
     const { values } = await run({
@@ -111,11 +109,12 @@ onBothDevices(({ run, lengths, isFast }) => {
     );
   });
 
-  test.runIf(isFast)("an expansion too long to hold says so", async () => {
-    const { values, warnings } = await run(expansion(5, "1000000000 + 0 * x"));
-    expect(values.values).toEqual([]);
-    expect(warnings).toMatchObject([{ message: expect.stringContaining("5000000000 items") }]);
-  });
+  if (isFast)
+    test("an expansion too long to hold says so", async () => {
+      const { values, warnings } = await run(expansion(5, "1000000000 + 0 * x"));
+      expect(values.values).toEqual([]);
+      expect(warnings).toMatchObject([{ message: expect.stringContaining("5000000000 items") }]);
+    });
 
   test.each(isFast ? [...lengths, 1_000_003] : [4099])(
     "a stable sort of %i items with ties, negatives and gaps",
@@ -137,9 +136,8 @@ onBothDevices(({ run, lengths, isFast }) => {
     },
   );
 
-  test.runIf(isFast)(
-    "twenty million keys that differ in every byte come out sorted, and none is lost",
-    async () => {
+  if (isFast)
+    test("twenty million keys that differ in every byte come out sorted, and none is lost", async () => {
       const nodes = {
         p: ["@poem", undefined, { domain: 2, count: 20_000_003 }],
         data: ["random_number", "p"],
@@ -150,8 +148,7 @@ onBothDevices(({ run, lengths, isFast }) => {
         ({ bytes }) => new Float32Array(new Uint8Array(bytes).buffer),
       );
       expectSame(after, before.sort());
-    },
-  );
+    });
 
   test.each([
     [0, 0],

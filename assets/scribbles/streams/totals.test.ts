@@ -81,26 +81,27 @@ onBothDevices(({ run, lengths, isFast }) => {
     expectClose(values.middle[1], expected.mean);
   });
 
-  test.runIf(isFast)("10⁸ numbers far from zero keep six digits, and repeat to the bit", async () => {
-    const data = { count: 100_000_007, scale: 1 / 16, offset: 1_000_000 };
-    const nodes = {
-      ...sampleNodes(data),
-      ...totals(["sum", "deviation"]),
-      count: ["count_items", "p"],
-      ...outputs({ count: "<count.count" }),
-    };
-    const { values } = await run(nodes);
-    let [sum, squares] = [0, 0];
-    for (let index = 0; index < data.count; index++) {
-      const x = sampleAt(index) / 16;
-      sum += x;
-      squares += x * x;
-    }
-    expectClose(values.sum[0], sum + 1e6 * data.count);
-    expectClose(values.deviation[0], Math.sqrt(squares / data.count - (sum / data.count) ** 2));
-    expect(values.count).toEqual([data.count]);
-    expect((await run(nodes)).values).toEqual(values);
-  });
+  if (isFast)
+    test("10⁸ numbers far from zero keep six digits, and repeat to the bit", async () => {
+      const data = { count: 100_000_007, scale: 1 / 16, offset: 1_000_000 };
+      const nodes = {
+        ...sampleNodes(data),
+        ...totals(["sum", "deviation"]),
+        count: ["count_items", "p"],
+        ...outputs({ count: "<count.count" }),
+      };
+      const { values } = await run(nodes);
+      let [sum, squares] = [0, 0];
+      for (let index = 0; index < data.count; index++) {
+        const x = sampleAt(index) / 16;
+        sum += x;
+        squares += x * x;
+      }
+      expectClose(values.sum[0], sum + 1e6 * data.count);
+      expectClose(values.deviation[0], Math.sqrt(squares / data.count - (sum / data.count) ** 2));
+      expect(values.count).toEqual([data.count]);
+      expect((await run(nodes)).values).toEqual(values);
+    });
 
   test.each([...lengths, ...(isFast ? [20_000_003] : [])])(
     "the best of %i items is the first of its ties, and brings its value",
