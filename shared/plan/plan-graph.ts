@@ -56,6 +56,15 @@ function checkLimit(value: number, node: string, label: string | undefined, what
   fail("too-large", message, { node });
 }
 
+/** More than any device has, so that the engine refuses the buffer. */
+const IMPOSSIBLE_BYTES = 1e15;
+
+/** A size that the device computes cannot be checked beforehand, but must not overflow an index either. */
+function limited(byteLength: Expression, parameters: Parameters): Expression {
+  if (evaluateIfKnown(byteLength, parameters) !== undefined) return byteLength;
+  return ["if", ["<", 4 * MAX_ITEMS, byteLength], IMPOSSIBLE_BYTES, byteLength];
+}
+
 /** The wire that a buffer carries: the value stored, or the output itself. */
 const wireOf = ({ port }: BufferInfo): Port =>
   (/^store(_|$)/.test(port.node.definition.type) && port.node.wires.get("value")) || port;
@@ -101,7 +110,10 @@ export async function planGraph<Source extends SourceInfo>(
     buffers: Object.fromEntries([
       ...buffers.all.map((buffer) => [
         buffer.name,
-        { byteLength: buffer.byteLength, ...(sourceOf(buffer) && { input: buffer.name }) },
+        {
+          byteLength: limited(buffer.byteLength, parameters),
+          ...(sourceOf(buffer) && { input: buffer.name }),
+        },
       ]),
       ...planner.imported.images,
     ]),

@@ -278,6 +278,19 @@ describe.each([
     expect(result.out).toEqual([0, 1, 2, 3]);
   });
 
+  test("a grid whose computed sides would overflow an index is refused on any device", async () => {
+    const nodes = {
+      later: ["@poem", undefined, { domain: 3, width: "<length.length", height: "<length.length" }],
+      length: ["@length", undefined, { value: "<side.result" }],
+      once: ["@poem", undefined, { domain: 5 }],
+      side: formula("once", "46400"),
+      o: out("<later.index"),
+    };
+    await expect(run(nodes)).rejects.toMatchObject({
+      diagnostics: [{ code: "memory-failure", node: "later", message: expect.stringContaining("TiB") }],
+    });
+  });
+
   test("plots share a picture, keep their exact colours, and leave the rest transparent", async () => {
     const { picture } = await run(
       {
