@@ -1,4 +1,5 @@
 import { realpathSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 import { app, type WebContents } from "electron";
 import { FIRST_EXAMPLE } from "../host/documents/examples";
 import { type DocumentSource, emptySource, sourceFromCopy } from "../host/documents/sources";
@@ -158,7 +159,8 @@ export class Editors {
     let crashTimesMs: number[] = [];
     editor.window.webContents.on("render-process-gone", async () => {
       crashTimesMs = [...crashTimesMs.filter((ms) => Date.now() - ms < CRASH_LOOP_MS), Date.now()];
-      await Promise.all([exports.cancel(), editor.preview.stop()]);
+      // Loading a page while Chromium is still announcing the crash aborts the whole app, so wait a turn.
+      await Promise.all([exports.cancel(), editor.preview.stop(), sleep(50)]);
       if (crashTimesMs.length > 2) {
         const detail = "Your graph is intact. Closing the window offers to save it.";
         const answer = await outcomeOf(async () => ({
