@@ -1,5 +1,5 @@
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { startTestEngine, type TestEngine } from "../engine/testing/engine";
+import { describe, expect, test } from "vitest";
+import { suiteEngine } from "../testing/suite-engine";
 import { faultsIn, render, sketch, sketchNodes } from "./testing/graphs";
 
 // Oclgrind runs one lane to a work item in padded groups, as a GPU does, and checks every access.
@@ -7,11 +7,7 @@ describe.each([
   ["in lanes", false],
   ["under Oclgrind", true],
 ])("%s", (_, oclgrind) => {
-  let engine: TestEngine;
-  beforeAll(async () => {
-    engine = await startTestEngine({ oclgrind });
-  });
-  afterAll(() => engine.dispose());
+  const engine = suiteEngine({ oclgrind });
 
   const COUNT = 67;
   const list = (count = COUNT, parent = undefined) => ["@poem", parent, { domain: 2, count }];
@@ -21,8 +17,8 @@ describe.each([
   const carry = (...keys) => ({ sockets: keys.map((key) => ({ key, label: key, type: "any" })) });
 
   async function run(nodes, more, options) {
-    const result = await render(engine, sketch(nodes, more), options);
-    expect(faultsIn(engine.oclgrindReport())).toEqual([]);
+    const result = await render(engine(), sketch(nodes, more), options);
+    expect(faultsIn(engine().oclgrindReport())).toEqual([]);
     return result;
   }
   const values = async (...args) => (await run(...args)).values;

@@ -1,18 +1,14 @@
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { startTestEngine, type TestEngine } from "../engine/testing/engine";
+import { expect, test } from "vitest";
+import { suiteEngine } from "../testing/suite-engine";
 import { library, render, sketchNodes } from "./testing/graphs";
 import { differingPixels, MAX_DIFFERING_PIXELS, readExample } from "./testing/workloads";
 
-let engine: TestEngine;
-beforeAll(async () => {
-  engine = await startTestEngine();
-});
-afterAll(() => engine.dispose());
+const engine = suiteEngine();
 
 test.each(["gradient", "sierpinski", "swirled-square", "smear"])(
   "%s matches the original's picture",
   async (name) => {
-    const { picture } = await render(engine, readExample(name));
+    const { picture } = await render(engine(), readExample(name));
     expect(differingPixels(name, picture)).toBeLessThan(MAX_DIFFERING_PIXELS);
   },
 );
@@ -37,7 +33,7 @@ test.each([
   };
   const plot = structuredClone(library.definitions.get("plot").group);
   for (const socket of [...plot.inputs, ...plot.outputs]) if (socket.whole) socket.type = "integer";
-  const { values } = await render(engine, {
+  const { values } = await render(engine(), {
     ...example,
     nodes,
     groups: { plot },
