@@ -1,11 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { access } from "node:fs/promises";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { didYouMean } from "#shared/scribble/reporter";
 import { failToRead } from "../../host/media/file-errors";
-import { packageDirectory } from "../../host/paths";
 import { EXIT_FAILURE, WrongCall } from "../exit";
+import { runtime } from "../runtime";
 
 export async function open(files: string[], commands: string[]): Promise<void> {
   for (const file of files) {
@@ -15,8 +15,8 @@ export async function open(files: string[], commands: string[]): Promise<void> {
       throw new WrongCall(`"${file}" is neither a command nor a file.`, hint);
     });
   }
-  const launcher = join(packageDirectory, "scripts", "launch.mjs");
-  const app = spawn(process.execPath, [launcher, ...files.map((file) => resolve(file))], {
+  const [program, ...args] = runtime.app;
+  const app = spawn(program, [...args, ...files.map((file) => resolve(file))], {
     stdio: "inherit",
   });
   process.on("SIGTERM", () => app.kill());
