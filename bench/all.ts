@@ -1,4 +1,5 @@
-// Runs every benchmark in this folder, or those named, one after another.
+// Runs every benchmark in this folder, or those named, one after another. The soak takes most of an
+// hour, so it runs only when named.
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
@@ -16,7 +17,7 @@ if (unknown) {
   process.exit(2);
 }
 
-const failed = (asked.length > 0 ? asked : known).filter((name) => {
+const failed = (asked.length > 0 ? asked : known.filter((name) => name !== "soak")).filter((name) => {
   console.log(`\n=== ${name} ===`);
   return (
     spawnSync(process.execPath, [...process.execArgv, join(dirname(self), `${name}.ts`)], {
