@@ -146,8 +146,13 @@ const TABLE = {
   ],
   Help: [
     {
+      "help.manual": { label: "Manual", keys: ["F1"], commitsTyping: true, search: "help documentation" },
+      "help.tutorial": { label: "Tutorial", search: "help first picture learn start" },
+      "help.node": { label: "Read about this node", keys: ["Shift+F1"], search: "help manual" },
+    },
+    {
       "help.tour": { label: "Take the tour", search: "welcome verse stanza poem" },
-      "help.shortcuts": { label: "Keyboard shortcuts", keys: ["F1"], search: "keys" },
+      "help.shortcuts": { label: "Keyboard shortcuts", keys: ["Mod+/"], search: "keys" },
     },
   ],
 } as const satisfies Record<MenuName, readonly Record<string, CommandSpec>[]>;
