@@ -26,6 +26,11 @@ export interface PlanBuffer {
   byteLength: Expression;
   /** The job's input that it starts as. Without one it starts undefined. */
   input?: string;
+  /**
+   * It starts as the job before left it, so that several jobs can add to it. The job fails if that is
+   * lost, as after a crash.
+   */
+  continued?: boolean;
   /** Makes it an OpenCL image with RGBA channels. */
   image?: { width: number; height: number; channelType: "unorm8" | "float" };
 }
@@ -51,6 +56,8 @@ export interface Launch {
   arguments: KernelArgument[];
   /** Work items in each dimension. A launch of none is skipped. */
   global: Expression[];
+  /** Makes it one part of a larger launch: it runs just `global` work items from here, with no padding. */
+  offset?: number[];
   /** Without it the engine picks a size that divides `global`. */
   local?: Expression[];
   /**
