@@ -2,7 +2,15 @@ import { existsSync, lstatSync, readdirSync, readFileSync, statSync } from "node
 import { join } from "node:path";
 import { npm, root, SetupError, say } from "./terminal.mjs";
 
-const SOURCES = ["shared", "electron", "renderer", "electron.vite.config.ts", "package-lock.json"];
+const SOURCES = [
+  "shared",
+  "electron",
+  "renderer",
+  "docs",
+  "README.md",
+  "electron.vite.config.ts",
+  "package-lock.json",
+];
 
 /**
  * The last change to a file or to anything in a folder, or 0 if it is missing.

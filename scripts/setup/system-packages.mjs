@@ -68,6 +68,27 @@ export const TEST_NEEDS = isLinux
       { what: "Oclgrind", debian: ["oclgrind"], isMet: () => isOnPath("oclgrind") },
       { what: "ffmpeg", debian: ["ffmpeg"], isMet: () => isOnPath("ffmpeg") },
       {
+        what: "GNU parallel",
+        debian: ["parallel"],
+        isMet: () => attempt("parallel", ["--version"]).stdout.includes("GNU"),
+      },
+      { what: "iproute2", debian: ["iproute2"], isMet: () => isOnPath("ip") },
+      {
+        what: "util-linux (unshare, nsenter, prlimit and script)",
+        debian: ["util-linux", "bsdutils"],
+        isMet: () => ["unshare", "nsenter", "prlimit", "script"].every(isOnPath),
+      },
+      {
+        what: "the sources of the locales",
+        debian: ["locales"],
+        isMet: () => existsSync("/usr/share/i18n/locales/tr_TR"),
+      },
+      {
+        what: "the desktop file tools",
+        debian: ["libglib2.0-bin", "shared-mime-info", "desktop-file-utils"],
+        isMet: () => ["gio", "update-mime-database", "update-desktop-database"].every(isOnPath),
+      },
+      {
         what: "PoCL",
         debian: POCL,
         isMet: () => hasLibrary("libpocl.so"),
