@@ -54,6 +54,8 @@ export class JobBuffers {
     for (const [name, site] of sites) {
       const byteLength = this.knownByteLength(name, site);
       if (byteLength === undefined) continue;
+      if (this.definition(name).continued && buffers.find(name)?.byteLength !== byteLength)
+        refuse("device", "The engine stopped, and what it had drawn so far was lost.", site);
       memory.checkBuffer(byteLength, this.definition(name).image, site);
       // Feedback keeps this frame's start and the next one's beside the buffer itself.
       totalBytes += recalled.includes(name) ? 3 * byteLength : byteLength;
@@ -104,8 +106,9 @@ export class JobBuffers {
     this.ready.add(name);
   }
 
-  /** Gives it the size that the parameters now call for, with undefined contents. */
+  /** Gives it the size that the parameters now call for, with undefined contents unless it is continued. */
   reset(name: string, site: Site): Slot {
+    if (this.definition(name).continued) return this.session.buffers.get(name);
     return this.session.buffers.reset(name, this.byteLength(name, site), this.definition(name).image, site);
   }
 

@@ -146,10 +146,11 @@ export class Launcher {
     const storages = (written: boolean): Slot["storage"][] =>
       [...slots].filter(([name]) => writes.has(name) === written).map(([, slot]) => slot.storage);
     const record = this.context.timeline.recorder("kernel", launch.kernel, launch.node);
+    const offset = slice.offset.map((start, axis) => start + (launch.offset?.[axis] ?? 0));
     entry.launchCount++;
     return this.context.session.queue.submit({
       call: "clEnqueueNDRangeKernel",
-      values: [kernel.handle, slice.global.length, slice.offset, slice.global, size.local],
+      values: [kernel.handle, slice.global.length, offset, slice.global, size.local],
       reads: storages(false),
       writes: storages(true),
       expectedMs,

@@ -60,7 +60,7 @@ export function chooseWorkSize(
     let room = Math.min(kernel.maxWorkGroupSize, device.info.maxWorkGroupSize);
     local = local.map((wish, axis) => {
       const limit = Math.min(wish, room, device.maxWorkItemSizes[axis] ?? 1);
-      const size = launch.padded ? limit : largestDivisor(global[axis] as number, limit);
+      const size = launch.padded && !launch.offset ? limit : largestDivisor(global[axis] as number, limit);
       room = Math.floor(room / size);
       return size;
     });
