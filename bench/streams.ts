@@ -1,11 +1,9 @@
 // Reductions, scans and sorting against a peer on the same device: CuPy on a GPU, PyOpenCL on a CPU.
 // QUIBBLE_PYTHON names a Python that has it, and QUIBBLE_TEST_DEVICE picks the device.
-import { spawnSync } from "node:child_process";
-import { join } from "node:path";
 import { startTestEngine } from "../electron/host/engine/testing/engine";
-import { packageDirectory } from "../electron/host/paths";
 import { type NodeSketch, render, sketch } from "../electron/host/pipeline/testing/graphs";
-import { printComparisons, race } from "./support/report";
+import { pythonFigures } from "./support/python";
+import { printBudgets, printComparisons, race } from "./support/report";
 
 interface Job {
   /** As the peer's script calls it. */
@@ -116,11 +114,7 @@ const ours = await race(
 await engine.dispose();
 
 const peerName = isGpu ? "CuPy" : "PyOpenCL";
-const script = join(packageDirectory, "bench/support/streams-peer.py");
-const peerRun = spawnSync(process.env.QUIBBLE_PYTHON ?? "python3", [script, peerName, String(COUNT)], {
-  encoding: "utf8",
-});
-const peer: Record<string, number> = peerRun.status === 0 ? JSON.parse(peerRun.stdout) : {};
+const peer = pythonFigures("streams-peer.py", peerName, [peerName, String(COUNT)]);
 const rows = JOBS.map((job, index) => ({ job, work: job.name, oursMs: ours[index] ?? 0 }));
 const title = `2^${Math.log2(COUNT)} floats (a quarter of that to sort) on ${engine.device.name}`;
 printComparisons(
@@ -128,12 +122,11 @@ printComparisons(
   peerName,
   rows.map((row) => ({ ...row, peerMs: peer[row.work], target: isGpu ? row.job.gpuTarget : 2 })),
 );
-if (isGpu) {
+const readMs = peer.sum;
+if (isGpu && readMs) {
   const bounded = rows.filter(({ job }) => !job.gpuTarget);
-  printComparisons(
+  printBudgets(
     "The same against reading the input once (CuPy's sum)",
-    "one read",
-    bounded.map((row) => ({ ...row, peerMs: peer.sum, target: 1 / 1.3 })),
+    bounded.map(({ work, oursMs }) => ({ work, value: oursMs / readMs, unit: "reads", most: 1.3 })),
   );
 }
-if (peerRun.status !== 0) console.log(`  For ratios, set QUIBBLE_PYTHON to a Python that has ${peerName}.`);

@@ -12,7 +12,7 @@ import {
   MAX_DIFFERING_PIXELS,
   readExample,
 } from "../electron/host/pipeline/testing/workloads";
-import { type Comparison, geometricMean, printComparisons, race, verdict } from "./support/report";
+import { type Comparison, geometricMean, judgeRatio, printComparisons, race } from "./support/report";
 
 const WIDTH = 1920;
 const HEIGHT = 1080;
@@ -105,6 +105,6 @@ printComparisons(
 const games = rows.slice(1).map(({ oursMs, peerMs = Number.NaN }) => peerMs / oursMs);
 console.log(
   peerFolder
-    ? `  The three chaos games, geometric mean: ${verdict(geometricMean(games), isCpu ? 20 : 3)}`
+    ? `  The three chaos games, geometric mean: ${judgeRatio("The three chaos games, geometric mean", geometricMean(games), isCpu ? 20 : 3)}`
     : "  For ratios, set QUIBBLE_PEER to a folder of the original's .cl files (see docs/performance.md).",
 );

@@ -33,9 +33,24 @@ export interface Comparison {
   target?: number;
 }
 
-export function verdict(ratio: number, target?: number): string {
-  const goal = target === undefined ? "" : ` (target ${figure(target)}x${ratio < target ? ", MISSED" : ""})`;
-  return `${figure(ratio)}x${goal}`;
+/** A figure that has a target. `all.ts` gathers them into its summary. */
+export interface Verdict {
+  work: string;
+  measured: string;
+  target: string;
+  isMet: boolean;
+}
+
+function announce(verdict: Verdict): string {
+  process.send?.(verdict);
+  return `${verdict.measured} (target ${verdict.target}${verdict.isMet ? "" : ", MISSED"})`;
+}
+
+/** A ratio to a peer as text, judged against the least that meets the goal. */
+export function judgeRatio(work: string, ratio: number, least?: number): string {
+  const measured = `${figure(ratio)}x`;
+  if (least === undefined) return measured;
+  return announce({ work, measured, target: `${figure(least)}x`, isMet: ratio >= least });
 }
 
 export function printComparisons(title: string, peer: string, rows: readonly Comparison[]): void {
@@ -44,7 +59,27 @@ export function printComparisons(title: string, peer: string, rows: readonly Com
     const against =
       peerMs === undefined
         ? ""
-        : `   ${peer} ${figure(peerMs).padStart(6)} ms   ${verdict(peerMs / oursMs, target)}`;
+        : `   ${peer} ${figure(peerMs).padStart(6)} ms   ${judgeRatio(`${work}, against ${peer}`, peerMs / oursMs, target)}`;
     console.log(`  ${work.padEnd(36)} ours ${figure(oursMs).padStart(6)} ms${against}`);
+  }
+}
+
+/** A figure whose goal is a bound and not a peer: give `most` or `least`. */
+export interface Budget {
+  work: string;
+  value: number;
+  unit: string;
+  most?: number;
+  least?: number;
+}
+
+export function printBudgets(title: string, rows: readonly Budget[]): void {
+  console.log(`\n${title}`);
+  for (const { work, value, unit, most = Infinity, least = -Infinity } of rows) {
+    const target = most < Infinity ? `at most ${figure(most)}` : `at least ${figure(least)}`;
+    const isMet = value >= least && value <= most;
+    console.log(
+      `  ${work.padEnd(36)} ${announce({ work, measured: `${figure(value)} ${unit}`, target, isMet })}`,
+    );
   }
 }

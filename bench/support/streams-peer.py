@@ -1,10 +1,10 @@
 """Prints a peer's median milliseconds for each job of bench/streams.ts, as JSON."""
 import json
-import statistics
 import sys
 import time
 
 import numpy
+from timing import cupy_ms, median_ms
 
 peer, count = sys.argv[1], int(sys.argv[2])
 
@@ -23,13 +23,7 @@ if peer == "CuPy":
         "sort": lambda: cupy.sort(x[: count // 4]),
     }
 
-    def measure(job):
-        start, end = cupy.cuda.Event(), cupy.cuda.Event()
-        start.record()
-        job()
-        end.record()
-        end.synchronize()
-        return cupy.cuda.get_elapsed_time(start, end)
+    measure = cupy_ms
 
 else:
     import pyopencl
@@ -49,4 +43,4 @@ else:
         return (time.perf_counter() - start) * 1000
 
 
-print(json.dumps({name: statistics.median([measure(job) for _ in range(8)][1:]) for name, job in jobs.items()}))
+print(json.dumps({name: median_ms(measure, job) for name, job in jobs.items()}))
