@@ -37,6 +37,8 @@ export class ColumnReader {
   private textCount = 0;
   private gapCount = 0;
   private wholeCount = 0;
+  /** The blank lines since the last cell. */
+  private blanks?: { row: number; count: number };
   private readonly first: Partial<Record<"gap" | "doubtful" | "rounded", Cell>> = {};
   private roundedTo = "";
   private problem: Column["problem"];
@@ -49,9 +51,24 @@ export class ColumnReader {
     this.texts = keepsText ? [] : undefined;
   }
 
+  /**
+   * In a table of one column, an empty cell is saved as a blank line. Like any blank line it takes no place
+   * in the list, but between two cells it is counted as empty.
+   */
+  skipBlank(row: number): void {
+    if (this.length === 0) return;
+    this.blanks ??= { row, count: 0 };
+    this.blanks.count++;
+  }
+
   add(text: string, row: number): void {
     if (this.problem && this.numberCount + this.textCount >= JUDGED_COUNT) return;
     this.texts?.push(text);
+    if (this.blanks) {
+      this.gapCount += this.blanks.count;
+      this.first.gap ??= { row: this.blanks.row, text: "" };
+      this.blanks = undefined;
+    }
     if (isMissing(text)) {
       this.gapCount++;
       this.first.gap ??= { row, text };

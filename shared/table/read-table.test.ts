@@ -126,3 +126,10 @@ test("too many columns and an endless row are refused", () => {
     "Row 5 of t.csv is too long",
   );
 });
+
+test("in a table of one column, blank lines between values are counted as empty cells", () => {
+  const { values, warnings } = column('amount\n\n1\n\n""\n2\nNA\n3\n\n\n');
+  expect([...values]).toEqual([1, 2, Number.NaN, 3]);
+  expect(warnings).toEqual(['"amount" has 3 empty cells, the first in row 4. They are left out.']);
+  expect(column("amount\n\n1\n2\n\n").warnings).toEqual([]);
+});

@@ -85,8 +85,11 @@ export class TableReader {
   }
 
   private addRow(cells: string[]): void {
-    if (isFiller(cells)) return;
     const row = this.rowCount;
+    if (isFiller(cells)) {
+      if (this.columns.length === 1 && !cells.some(Boolean)) this.columns[0]?.skipBlank(row);
+      return;
+    }
     if (cells.length > this.columns.length && cells.slice(this.columns.length).some(Boolean)) {
       fail("ragged-row", `Row ${row} of ${this.name} has more cells than the table has columns.`, {
         hint: `A cell that holds the separator, ${quoted(this.layout?.delimiter ?? "")}, needs quotes around it.`,
