@@ -16,7 +16,7 @@ import { socketValue } from "../graph/socket-types";
 import type { BufferInfo, Buffers } from "../graph/to-scribble/buffers";
 import { DiagnosticError, fail } from "../protocol/diagnostic-error";
 import { parseSampler } from "../scribble/data/samplers";
-import { type Expression, evaluateIfKnown, operate, product, rounded } from "./expression";
+import { type Expression, operate, product, rounded } from "./expression";
 import type { Programs } from "./programs";
 import type { KernelArgument, Launch, PlanBuffer, Step, Task } from "./types";
 
@@ -81,7 +81,7 @@ export class ImportedTasks {
 
   private known(poem: FlatNode, value: Expression): number {
     return (
-      evaluateIfKnown(value, this.flat.extents.values.parameters) ??
+      this.flat.extents.values.settled(value) ??
       fail("not-known-early", `${poem.label} needs a value or a size that is known before the run.`, {
         node: poem.origin,
       })

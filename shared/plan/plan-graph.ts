@@ -44,8 +44,10 @@ export interface PlannedGraph<Source> extends Omit<RunPlan, "programs"> {
   requirements: { node: string; label: string; extensions: string[] }[];
   /** By node, for messages. */
   labels: Map<string, string>;
-  fullSize: Flattened<Source>["fullSize"];
+  fullSize: ReturnType<Flattened<Source>["fullSize"]>;
   diagnostics: Diagnostic[];
+  /** Throws a `DiagnosticError` if these parameters would make a count pass `MAX_ITEMS`. */
+  checkLimits(parameters: Parameters): void;
 }
 
 function checkLimit(value: number, node: string, label: string | undefined, what: string): void {
@@ -89,17 +91,20 @@ export async function planGraph<Source extends SourceInfo>(
   const planner = new TaskPlanner(flat, buffers, programs);
   const tasks = planner.tasksIn();
   const labels = new Map(flat.graph.nodes.toReversed().map(({ origin, label }) => [origin, label]));
-  const checkCount = (count: Expression, node: string, what: string): void =>
-    checkLimit(evaluateIfKnown(count, parameters) ?? 0, node, labels.get(node), what);
-  for (const { itemCount, node } of programs.poems) checkCount(itemCount, node, "items");
 
   const outputs = flat.results.map(({ name, sink }): PlanOutput => {
     const { name: buffer, format, extent } = buffers.of(sink.wires.get("value") as Port);
     const limit = options.display && !sink.format ? { maxByteLength: MAX_PREVIEW_BYTES } : {};
     return { name, buffer, format, shape: [...extent], ...limit };
   });
-  for (const { byteLength, port } of buffers.all)
-    checkCount(["/", byteLength, 4], port.node.origin, "numbers in one buffer");
+  const checkLimits = (given: Parameters): void => {
+    const checkCount = (count: Expression, node: string, what: string): void =>
+      checkLimit(evaluateIfKnown(count, given) ?? 0, node, labels.get(node), what);
+    for (const { itemCount, node } of programs.poems) checkCount(itemCount, node, "items");
+    for (const { byteLength, port } of buffers.all)
+      checkCount(["/", byteLength, 4], port.node.origin, "numbers in one buffer");
+  };
+  checkLimits(parameters);
 
   const sourceOf = ({ port }: BufferInfo): Source | undefined => flat.sources.get(port.node);
   return {
@@ -129,7 +134,8 @@ export async function planGraph<Source extends SourceInfo>(
       requires.length > 0 ? [{ node: origin, label, extensions: requires }] : [],
     ),
     labels,
-    fullSize: flat.fullSize,
+    fullSize: flat.fullSize(parameters),
     diagnostics: flat.diagnostics,
+    checkLimits,
   };
 }

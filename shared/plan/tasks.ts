@@ -1,8 +1,8 @@
+import { postOrder } from "../graph/checks/traversal";
 import { bufferBinding } from "../graph/flat/extents";
 import { type FlatNode, type Port, poemOf, portOf } from "../graph/flat/flat-graph";
 import type { Flattened } from "../graph/flat/flatten";
 import { lengthParameter, passParameter } from "../graph/flat/host-values";
-import { dependencyOrder } from "../graph/flat/order";
 import { kernelIn } from "../graph/imported/nodes";
 import { carriedSockets, nextKey } from "../graph/shape";
 import type { BufferInfo, Buffers } from "../graph/to-scribble/buffers";
@@ -71,9 +71,10 @@ export class TaskPlanner {
       ...draft.reads.flatMap((buffer) => writers.get(buffer) ?? []),
       ...lengthsFor(draft),
     ];
-    const ordered = dependencyOrder(drafts, needs, ({ owner }) =>
-      fail("cycle", `${owner.label} needs its own result before it can run.`, { node: owner.origin }),
-    );
+    const ordered = postOrder(drafts, needs, {
+      onCycle: ({ owner }) =>
+        fail("cycle", `${owner.label} needs its own result before it can run.`, { node: owner.origin }),
+    });
     return ordered.map(({ reads, writes, steps }) => ({ reads, writes, steps }));
   }
 

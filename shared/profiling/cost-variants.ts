@@ -1,11 +1,5 @@
-import {
-  type FlatGraph,
-  type FlatNode,
-  isPerItem,
-  type Port,
-  portKey,
-  portOf,
-} from "../graph/flat/flat-graph";
+import { isPerItem } from "../graph/checks/structure";
+import { type FlatGraph, type FlatNode, type Port, portKey, portOf } from "../graph/flat/flat-graph";
 import { Schedule } from "../graph/to-scribble/schedule";
 import type { NodeCost, Timing } from "../protocol/analysis";
 import {
@@ -81,7 +75,7 @@ function tie(graph: FlatGraph, verse: FlatNode, value: Port, other: Port): Port 
 function double(graph: FlatGraph, verse: FlatNode, varying: ReadonlySet<string>): void {
   const reads = graph.nodes.flatMap(({ wires }) =>
     [...wires]
-      .filter(([, port]) => port.node === verse && isPerItem(port))
+      .filter(([, port]) => port.node === verse && isPerItem(port.socket))
       .map(([key, port]) => ({ wires, key, port })),
   );
   const first = reads[0]?.port;

@@ -1,5 +1,6 @@
-import { type FlatNode, framesAround, isPerItem, type Port, poemOf, portKey } from "../graph/flat/flat-graph";
-import { dependencyOrder } from "../graph/flat/order";
+import { isPerItem } from "../graph/checks/structure";
+import { postOrder } from "../graph/checks/traversal";
+import { type FlatNode, framesAround, type Port, poemOf, portKey } from "../graph/flat/flat-graph";
 import type { GraphDocument } from "../graph/schema";
 import type { Finding } from "../protocol/analysis";
 import { VIEW_OUTPUT } from "../protocol/preview";
@@ -40,8 +41,10 @@ class Diagnosis {
       [...node.wires].flatMap(([key, { node: source, socket }]) =>
         socket.inner || (node.definition.type === "@feedback" && key === "next") ? [] : [source],
       );
-    this.nodes = dependencyOrder(flat.live, sources, ({ id }) => {
-      throw new Error(`${id} depends on itself in a graph that ran.`);
+    this.nodes = postOrder(flat.live, sources, {
+      onCycle: ({ id }) => {
+        throw new Error(`${id} depends on itself in a graph that ran.`);
+      },
     });
   }
 
@@ -185,7 +188,9 @@ class Diagnosis {
       if (isAuthored(node) && node.definition.effect) continue;
       for (const port of node.wires.values()) {
         const reading = this.reading(port);
-        if (isPerItem(port) ? reading && !port.socket.inner && holds(reading, port) : port.socket.whole)
+        if (
+          isPerItem(port.socket) ? reading && !port.socket.inner && holds(reading, port) : port.socket.whole
+        )
           reached.add(port.node);
       }
     }

@@ -1,7 +1,7 @@
+import { isPerItem } from "../graph/checks/structure";
 import {
   type FlatGraph,
   type FlatNode,
-  isPerItem,
   type Place,
   type Port,
   poemOf,
@@ -25,7 +25,7 @@ export const isWholeNumber = ({ socket }: Port): boolean =>
 export function itemWires(node: FlatNode): [key: string, port: Port][] {
   return node.inputs.flatMap(({ key, inner }) => {
     const port = node.wires.get(key);
-    return port && !inner && isPerItem(port) ? [[key, port]] : [];
+    return port && !inner && isPerItem(port.socket) ? [[key, port]] : [];
   });
 }
 

@@ -1,8 +1,8 @@
+import { isPerItem } from "../graph/checks/structure";
 import { conversionSteps } from "../graph/flat/conversions";
 import {
   type FlatGraph,
   type FlatNode,
-  isPerItem,
   type Place,
   type Port,
   passesAround,
@@ -117,7 +117,7 @@ export function watchEverything(flat: Finished): { results: Result[]; watched: W
   const results: Result[] = [];
   const watched: Watched[] = [];
   for (const [poem, nodes] of runningPoems(flat)) {
-    const read = nodes.flatMap(({ wires }) => [...wires.values()]).filter(isPerItem);
+    const read = nodes.flatMap(({ wires }) => [...wires.values()]).filter(({ socket }) => isPerItem(socket));
     const orbits = nodes
       .filter(isChaosGame)
       .flatMap((node) =>
@@ -166,7 +166,7 @@ export function watchProbed({ graph, extents, probed: port }: Finished): {
 } {
   if (!port) return { results: [], watched: [] };
   const owner = port.node;
-  const ownPoem = isPerItem(port) ? poemOf(owner) : undefined;
+  const ownPoem = isPerItem(port.socket) ? poemOf(owner) : undefined;
   const poem = ownPoem ?? graph.add("@poem", { owner, parent: passesAround(port), follows: port });
   const tally = openTally(graph, poem, RECORD_WORDS + MAX_PARTS * BIN_COUNT);
   const bins = BIN_INPUTS.map((input) => [input, extents.values.parameter(binParameter(input), -1)]);

@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { generatedCode, PlanCompiler } from "#shared/plan/compile-plan";
 import { type PlannedGraph, planGraph } from "#shared/plan/plan-graph";
+import { Replanner } from "#shared/plan/replanner";
 import { DiagnosticError } from "#shared/protocol/diagnostic-error";
 import type { GeneratedCode, PreviewEvent, PreviewReport, PreviewRequest } from "#shared/protocol/preview";
 import { compile } from "#shared/scribble/compile";
@@ -21,9 +22,13 @@ interface Work {
 const NO_CODE: GeneratedCode = { scribble: "", opencl: "", scribbleLines: [], openclLines: [] };
 const WHOLE_PROGRAM = "graph";
 
-function plan({ request, where }: Work, programName?: string): Promise<PlannedGraph<SourceData>> {
+function plan(
+  { request, where }: Work,
+  planWith: typeof planGraph<SourceData>,
+  programName?: string,
+): Promise<PlannedGraph<SourceData>> {
   const { document, size, frame, pointer, probe } = request;
-  return planGraph(where.library, document, {
+  return planWith(where.library, document, {
     frame,
     pointer,
     // The text is of the whole graph, whatever is being looked at.
@@ -51,6 +56,7 @@ function diagnosticsOf(error: unknown): Diagnostic[] {
 
 export function createPreviewSession(engine: Engine, emit: (event: PreviewEvent) => void): PreviewSession {
   const compiler = new PlanCompiler(resolveInclude);
+  const { plan: replan } = new Replanner<SourceData>();
   const id = randomUUID();
   let newest: Work | undefined;
   let queue = Promise.resolve();
@@ -58,7 +64,7 @@ export function createPreviewSession(engine: Engine, emit: (event: PreviewEvent)
 
   async function run(work: Work): Promise<{ diagnostics: Diagnostic[]; report?: PreviewReport }> {
     const { revision, deviceId, epoch, frame, paused } = work.request;
-    const [list, planned] = await Promise.all([engine.listDevices(), plan(work)]);
+    const [list, planned] = await Promise.all([engine.listDevices(), plan(work, replan)]);
     const chosen = list.devices.find((device) => device.id === deviceId) ?? list.devices[0];
     const compiled = compiler.compile(planned, chosen?.target);
     const { diagnostics } = compiled;
@@ -100,7 +106,8 @@ export function createPreviewSession(engine: Engine, emit: (event: PreviewEvent)
     },
     code: async () => {
       try {
-        const scribble = newest && (await plan(newest, WHOLE_PROGRAM)).scribbles.get(WHOLE_PROGRAM);
+        const scribble =
+          newest && (await plan(newest, planGraph, WHOLE_PROGRAM)).scribbles.get(WHOLE_PROGRAM);
         return scribble ? generatedCode(scribble, compile(scribble, { resolveInclude }).program) : NO_CODE;
       } catch (error) {
         if (error instanceof DiagnosticError) return NO_CODE;

@@ -25,6 +25,7 @@ export const LOOSE = "/loose";
 
 export const isGroupEdge = (type: string): boolean => type === "@group-input" || type === "@group-output";
 
+/** One value for each item of its poem, as opposed to a whole buffer or a value known before the run. */
 export function isPerItem(socket: SocketSpec): boolean {
   return !socket.whole && !socket.host && (socket.type === "any" || isValueType(socket.type));
 }

@@ -1,9 +1,9 @@
 import { PICTURE_KEY } from "../../library/scribble-node";
+import { isPerItem } from "../checks/structure";
 import {
   type FlatGraph,
   type FlatNode,
   framesAround,
-  isPerItem,
   type Place,
   type Port,
   poemOf,
@@ -72,7 +72,7 @@ export class Distortions {
       return copy;
     };
     const moved = (port: Port): Port => {
-      if (!isPerItem(port) || poemOf(port.node) !== poem) return port;
+      if (!isPerItem(port.socket) || poemOf(port.node) !== poem) return port;
       const frame = enclosing(port.node);
       if (!frame) return { node: copyOf(port.node), socket: port.socket };
       if (port.socket.key === "position") return at;

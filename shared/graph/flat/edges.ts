@@ -1,5 +1,6 @@
 import type { Socket } from "../../library/types";
 import { fail } from "../../protocol/diagnostic-error";
+import { isPerItem } from "../checks/structure";
 import { importedBinding } from "../imported/buffers";
 import type { SocketType } from "../schema";
 import { carriedSockets, nextKey } from "../shape";
@@ -10,7 +11,6 @@ import {
   type FlatGraph,
   type FlatNode,
   framesAround,
-  isPerItem,
   lentAt,
   type NewNode,
   type Place,
@@ -91,7 +91,7 @@ export class Edges {
   buffer(port: Port, type: SocketType, format: string = type): Port {
     if (port.socket.whole && port.socket.type === type && formatOf(port) === format) return port;
     return this.once(`${portKey(port)} as ${format}`, () =>
-      isPerItem(port)
+      isPerItem(port.socket)
         ? this.store(port, type, format, placeOf(port))
         : this.copy(port, type, format, this.extents.of(port)),
     );
@@ -165,7 +165,7 @@ export class Edges {
     const place = placeOfInput(node, socket);
     let port = wired;
     if (port.node === poem) port = this.lentByPoem(poem, port.socket.key);
-    else if (port.socket.whole || (isPerItem(port) && poemOf(port.node) !== poem))
+    else if (port.socket.whole || (isPerItem(port.socket) && poemOf(port.node) !== poem))
       port = this.load(node, place, port);
     for (const type of conversionSteps(port.socket.type, socket.type)) {
       const value = port;
@@ -200,7 +200,7 @@ export class Edges {
 
   private read(port: Port, node: NewNode): Port {
     const as = port.socket.type;
-    const buffer = isPerItem(port) ? this.buffer(port, as) : port;
+    const buffer = isPerItem(port.socket) ? this.buffer(port, as) : port;
     const type = verseFor("load", formatOf(buffer), as);
     return portOf(
       this.graph.add(type, { ...node, label: port.node.label, as, wires: { ...node.wires, buffer } }),

@@ -4,11 +4,14 @@ import { SIZE_SUFFIX } from "../../library/scribble-node";
 import type { Binding } from "../../library/types";
 import { type Expression, operate, rounded } from "../../plan/expression";
 import { fail } from "../../protocol/diagnostic-error";
+import { isPerItem } from "../checks/structure";
 import { importedBinding, unwiredExtent } from "../imported/buffers";
 import { kernelIn } from "../imported/nodes";
 import { currentKey, domainKind } from "../shape";
-import { type Extent, type FlatGraph, type FlatNode, isPerItem, type Port, poemOf } from "./flat-graph";
-import { HostValues, measure, sizeExpression, type ValueOptions } from "./host-values";
+import { type Extent, type FlatGraph, type FlatNode, type Port, poemOf } from "./flat-graph";
+import { HostValues, measure, type Recipe, sizeExpression, type ValueOptions } from "./host-values";
+
+export const SIDES = ["width", "height"] as const;
 
 export const sameExtent = (a: Extent, b: Extent): boolean => JSON.stringify(a) === JSON.stringify(b);
 
@@ -24,9 +27,7 @@ export function bufferBinding({ node, socket }: Port): Binding | undefined {
 
 /** The parameters that hold the size of a photo or a table. */
 export function sourceExtent(node: FlatNode): string[] {
-  return (node.definition.type === "@photo" ? ["width", "height"] : ["count"]).map(
-    (name) => `${node.id}/${name}`,
-  );
+  return (node.definition.type === "@photo" ? SIDES : ["count"]).map((name) => `${node.id}/${name}`);
 }
 
 /** Whole numbers. A list may be empty; a picture always has a pixel to clamp to. */
@@ -42,9 +43,9 @@ export class Extents {
   /** For each poem, what it reads from outside, those read by item first. */
   private readonly inputs = new Map<FlatNode, Port[]>();
 
-  constructor(size: { width: number; height: number }, options: ValueOptions) {
+  constructor(size: Recipe<{ width: number; height: number }>, options: ValueOptions) {
     this.values = new HostValues(options, (port) => (port ? this.of(port) : this.canvas));
-    this.canvas = [this.values.parameter("width", size.width), this.values.parameter("height", size.height)];
+    this.canvas = SIDES.map((side) => this.values.parameter(side, (now) => size(now)[side]));
   }
 
   /** Notes what each poem reads as the graph is now, so that later rewiring changes no domain. */
@@ -91,7 +92,7 @@ export class Extents {
   of(port: Port): Extent {
     const { node, socket } = port;
     if (socket.host) return [];
-    if (isPerItem(port)) return this.domainAround(node);
+    if (isPerItem(port.socket)) return this.domainAround(node);
     const binding = bufferBinding(port);
     if (binding) return this.written(node, binding);
     if (node.definition.type === "@photo" || node.definition.type === "@table") return sourceExtent(node);

@@ -161,9 +161,6 @@ export function lentAt(place: Place, key: string): Port | undefined {
   return frame && portOf(frame, key);
 }
 
-/** One value for each item of its poem, as opposed to a whole buffer or a value known before the run. */
-export const isPerItem = ({ socket }: Port): boolean => !socket.whole && !socket.host;
-
 /**
  * Visits the roots and all that they need, each once. `visit` may rewire a node: what it needs is
  * read afterwards. Returns the nodes visited.

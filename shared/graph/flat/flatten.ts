@@ -1,5 +1,5 @@
 import type { Library } from "../../library/types";
-import { evaluateIfKnown } from "../../plan/expression";
+import { evaluateIfKnown, type Parameters } from "../../plan/expression";
 import { DiagnosticError, fail } from "../../protocol/diagnostic-error";
 import { VIEW_OUTPUT } from "../../protocol/preview";
 import type { Diagnostic } from "../../scribble/types";
@@ -7,9 +7,9 @@ import { checkDocument } from "../checks/check-document";
 import type { GraphDocument, SocketRef } from "../schema";
 import { Distortions } from "./distortions";
 import { Edges } from "./edges";
-import { Extents, sourceExtent } from "./extents";
-import { type FlatGraph, type FlatNode, type Port, walk } from "./flat-graph";
-import type { Moment } from "./host-values";
+import { Extents, SIDES, sourceExtent } from "./extents";
+import { type Extent, type FlatGraph, type FlatNode, type Port, walk } from "./flat-graph";
+import type { Circumstances } from "./host-values";
 import { inlineGroups } from "./inline-groups";
 import { finishReductions } from "./reductions";
 import {
@@ -43,11 +43,9 @@ export type Instrument = (
   flat: Pick<Flattened<unknown>, "graph" | "live" | "extents" | "results"> & { probed?: Port },
 ) => Result[];
 
-export interface FlattenOptions<Source extends SourceInfo> extends Moment {
+export interface FlattenOptions<Source extends SourceInfo> extends Omit<Circumstances, "changed"> {
   /** In place of the document's size. A picture with a size of its own, as a photo has, is scaled to fit it. */
   size?: { width: number; height: number };
-  /** For a preview: the picture's size on screen. */
-  display?: { width: number; height: number };
   probe?: SocketRef;
   instrument?: Instrument;
   pictureFormat: "srgb8" | "srgb16";
@@ -65,7 +63,7 @@ export interface Flattened<Source> {
   results: Result[];
   sources: ReadonlyMap<FlatNode, Source>;
   /** The size that the picture has when neither a display nor another size is given. */
-  fullSize: { width: number; height: number } | undefined;
+  fullSize(parameters: Parameters): { width: number; height: number } | undefined;
   /** Problems that do not stop the run. */
   diagnostics: Diagnostic[];
 }
@@ -109,6 +107,22 @@ async function openSources<Source extends SourceInfo>(
   return sources;
 }
 
+function fullSizeOf(
+  picture: Extent,
+  parameters: Parameters,
+  document: GraphDocument,
+): ReturnType<Flattened<unknown>["fullSize"]> {
+  const unreduced = {
+    ...parameters,
+    width: document.width,
+    height: document.height,
+    [DISPLAY[0]]: Number.MAX_VALUE,
+    [DISPLAY[1]]: Number.MAX_VALUE,
+  };
+  const [width, height] = picture.map((side) => evaluateIfKnown(side, unreduced));
+  return width && height ? { width, height } : undefined;
+}
+
 /** Throws a `DiagnosticError` if the graph cannot run. `library` holds the document's own definitions. */
 export async function flatten<Source extends SourceInfo>(
   library: Library,
@@ -129,16 +143,18 @@ export async function flatten<Source extends SourceInfo>(
   // Numbers and charts must not change with the window's size, so with them the graph runs at full size.
   const { display } = options;
   const isReduced = display !== undefined && results.every(({ name }) => name === VIEW_OUTPUT);
-  const size = isReduced ? display : (options.size ?? document);
-  const extents = new Extents(size, { ...options, timeline: document.timeline });
+  const extents = new Extents((now) => (isReduced ? now.display : options.size) ?? document, {
+    ...options,
+    timeline: document.timeline,
+  });
   const edges = new Edges(graph, extents);
   const sources = await openSources(graph, extents, options, diagnostics);
   const small = isReduced
     ? [extents.canvas, ...photosIn(graph).map((photo) => fitToDisplay(sourceExtent(photo)))]
     : [];
   if (display) {
-    extents.values.parameter(DISPLAY[0], display.width);
-    extents.values.parameter(DISPLAY[1], display.height);
+    for (const side of SIDES)
+      extents.values.parameter(`display.${side}`, (now) => (now.display ?? display)[side]);
   }
   if (isReduced) shrinkPhotos(graph, edges);
   finishReductions(graph, edges);
@@ -154,14 +170,6 @@ export async function flatten<Source extends SourceInfo>(
   const [picture = []] = results.map((result) =>
     encodePicture(result, options.pictureFormat, sizing, extents, edges),
   );
-  const unreduced = {
-    ...extents.values.parameters,
-    width: document.width,
-    height: document.height,
-    [DISPLAY[0]]: Number.MAX_VALUE,
-    [DISPLAY[1]]: Number.MAX_VALUE,
-  };
-  const [width, height] = picture.map((side) => evaluateIfKnown(side, unreduced));
   const live = walk(roots, domainSource, (node) => edges.connect(node));
   if (options.instrument) {
     const firstAdded = graph.nodes.length;
@@ -179,7 +187,7 @@ export async function flatten<Source extends SourceInfo>(
     extents,
     results: results.filter(({ sink }) => sink.wires.size > 0),
     sources,
-    fullSize: width && height ? { width, height } : undefined,
+    fullSize: (parameters) => fullSizeOf(picture, parameters, document),
     diagnostics,
   };
 }

@@ -1,11 +1,19 @@
+import equal from "fast-deep-equal";
 import { FIELDS } from "../../library/c-types";
 import { type Formula, parseFormula } from "../../library/formula";
 import { toLinear } from "../../library/srgb";
 import type { Socket } from "../../library/types";
-import { type Expression, isOperation, operate, product } from "../../plan/expression";
+import {
+  type Expression,
+  evaluateIfKnown,
+  isOperation,
+  operate,
+  type Parameters,
+  product,
+} from "../../plan/expression";
 import { fail } from "../../protocol/diagnostic-error";
 import { valueAt } from "../keyframes";
-import { DEFAULT_TIMELINE, type GraphDocument, type SocketType, type Value } from "../schema";
+import { DEFAULT_TIMELINE, type GraphDocument, type GraphNode, type SocketType, type Value } from "../schema";
 import { canConvert, MAX_CURVE_POINTS, MAX_RAMP_STOPS, TYPE_PHRASES } from "../socket-types";
 import { type Extent, type FlatNode, inputNamed, type Port } from "./flat-graph";
 
@@ -24,7 +32,25 @@ export interface Moment {
   pointer?: { x: number; y: number; pressed: boolean };
 }
 
-export interface ValueOptions extends Moment {
+/** All that may differ between two runs of one plan. */
+export interface Circumstances extends Moment {
+  /** For a preview: the picture's size on screen. */
+  display?: { width: number; height: number };
+  /** By `valueId`: the nodes whose values are no longer those that were planned with. */
+  changed?: ReadonlyMap<string, GraphNode["values"]>;
+}
+
+/** How a part of the plan follows from its circumstances. */
+export type Recipe<Result> = (now: Circumstances) => Result;
+
+function valueIn({ changed, frame }: Circumstances, { node, socket }: Port): Value {
+  const source = changed?.has(node.valueId)
+    ? { ...node.source, values: changed.get(node.valueId) }
+    : node.source;
+  return valueAt(source, socket, frame);
+}
+
+export interface ValueOptions extends Circumstances {
   timeline: GraphDocument["timeline"];
   /** Only controls and what changes with time stay parameters. The rest become numbers. */
   bake: boolean;
@@ -98,6 +124,10 @@ export const lengthParameter = (length: FlatNode): string => `${length.id}/lengt
 /** Works out sliders, controls, time and sizes, and collects the parameters that they need. */
 export class HostValues {
   readonly parameters: Record<string, number> = {};
+  /** By the first of the parameters that each gives. */
+  private readonly recipes = new Map<string, { names: string[]; numbers: Recipe<number[]> }>();
+  /** Whether each thing that was written into the plan, and is no parameter of it, still holds. */
+  private readonly assumptions: ((now: Circumstances, parameters: Parameters) => boolean)[] = [];
 
   constructor(
     private readonly options: ValueOptions,
@@ -105,20 +135,35 @@ export class HostValues {
     private readonly extentOf: (port: Port | undefined) => Extent,
   ) {}
 
-  parameter(name: string, value: number): string {
-    this.parameters[name] = value;
+  parameter(name: string, value: number | Recipe<number>): string {
+    this.live(name, name, "number", (now) => [typeof value === "number" ? value : value(now)]);
     return name;
   }
 
-  private live(key: string, label: string, type: SocketType, numbers: number[]): HostValue {
-    const suffix = (index: number): string =>
-      numbers.length > 1 ? `.${FIELDS[type]?.[index] ?? index}` : "";
-    return {
-      key,
-      label,
-      type,
-      components: numbers.map((value, index) => this.parameter(key + suffix(index), value)),
-    };
+  /** The parameters in other circumstances, or nothing if those need another plan. */
+  parametersIn(now: Circumstances): Parameters | undefined {
+    const parameters: Record<string, number> = {};
+    for (const { names, numbers } of this.recipes.values()) {
+      for (const [index, number] of numbers(now).entries()) parameters[names[index] as string] = number;
+    }
+    return this.assumptions.every((holds) => holds(now, parameters)) ? parameters : undefined;
+  }
+
+  /** For what shapes the plan itself. Nothing where it needs a length that the device has yet to compute. */
+  settled(expression: Expression): number | undefined {
+    const value = evaluateIfKnown(expression, this.parameters);
+    this.assumptions.push((_, parameters) => Object.is(evaluateIfKnown(expression, parameters), value));
+    return value;
+  }
+
+  private live(key: string, label: string, type: SocketType, numbers: Recipe<number[]>): HostValue {
+    const names = numbers(this.options).map((number, index, { length }) => {
+      const name = length > 1 ? `${key}.${FIELDS[type]?.[index] ?? index}` : key;
+      this.parameters[name] = number;
+      return name;
+    });
+    this.recipes.set(names[0] as string, { names, numbers });
+    return { key, label, type, components: names };
   }
 
   /** The node and input that hold an input's value, past any controls wired in. */
@@ -133,7 +178,8 @@ export class HostValues {
   baked(node: FlatNode, key: string): Value {
     const socket = inputNamed(node, key);
     const holder = this.holder(node, socket);
-    const value = valueAt(holder.node.source, holder.socket, this.options.frame);
+    const value = valueIn(this.options, holder);
+    this.assumptions.push((now) => equal(valueIn(now, holder), value));
     return socket.options
       ? Math.max(0, Math.min(Math.round(Number(value)) || 0, socket.options.length - 1))
       : value;
@@ -151,7 +197,7 @@ export class HostValues {
     const given = node.given?.[socket.key];
     if (given !== undefined)
       return { key: JSON.stringify(given), label: `source ${socket.key}`, type, components: [given] };
-    const numbers = numbersOf(valueAt(node.source, socket, this.options.frame), type);
+    const numbers: Recipe<number[]> = (now) => numbersOf(valueIn(now, { node, socket }), type);
     const isControl = node.definition.type === "@control";
     const label = isControl ? node.label : `${node.label} ${socket.key}`;
     // A control inside a group, or one that stands for a group's slider, has a path for an id.
@@ -159,7 +205,9 @@ export class HostValues {
       return this.live(`control/${node.valueId}`, label, type, numbers);
     const key = `${node.valueId}/${socket.key}`;
     const isFixed = this.options.bake && !node.source.keyframes?.[socket.key];
-    return isFixed ? { key, label, type, components: numbers } : this.live(key, label, type, numbers);
+    return isFixed
+      ? { key, label, type, components: numbers(this.options) }
+      : this.live(key, label, type, numbers);
   }
 
   scalar(node: FlatNode, key: string): Expression {
@@ -175,12 +223,12 @@ export class HostValues {
       type,
       components: [value],
     });
-    const { frame, pointer, timeline = DEFAULT_TIMELINE } = this.options;
+    const { timeline = DEFAULT_TIMELINE } = this.options;
     switch (node.definition.type) {
       case "@control":
         return this.ofInput(node, inputNamed(node, "value"));
       case "@time": {
-        const now = this.parameter("frame", frame);
+        const now = this.parameter("frame", ({ frame }) => frame);
         const loops = operate("/", now, timeline.frameCount);
         if (key === "phase") return computed(operate("-", loops, operate("floor", loops)));
         return computed(
@@ -189,8 +237,8 @@ export class HostValues {
       }
       case "@pointer":
         return key === "pressed"
-          ? this.live("pointer.pressed", label, type, [Number(pointer?.pressed ?? false)])
-          : this.live("pointer", label, type, [pointer?.x ?? 0, pointer?.y ?? 0]);
+          ? this.live("pointer.pressed", label, type, ({ pointer }) => [Number(pointer?.pressed ?? false)])
+          : this.live("pointer", label, type, ({ pointer }) => [pointer?.x ?? 0, pointer?.y ?? 0]);
       case "@size":
         return {
           ...computed(measure(this.extentOf(node.wires.get("items")), key)),

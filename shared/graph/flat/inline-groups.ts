@@ -22,6 +22,9 @@ interface Instance {
 /** What feeds an input: an output, or whatever the frames around the reader lend under a key. */
 type Source = SocketRef | { implicit: string } | undefined;
 
+/** The control that stands for an unwired input of the group node at `path`. Its own input is `value`. */
+export const sliderId = (path: string, key: string): string => `${path}/+${key}`;
+
 const UNKNOWN: NodeDefinition = {
   type: "",
   kind: "host",
@@ -155,7 +158,7 @@ class Inliner {
   }
 
   private groupInput(instance: Instance, key: string): Source {
-    const { outer, prefix } = instance;
+    const { outer } = instance;
     const socket = outer && inputOf(outer.instance.scope, { node: outer.id, socket: key });
     if (!socket) return undefined;
     const { scope } = outer.instance;
@@ -178,7 +181,7 @@ class Inliner {
       values: value === undefined ? {} : { value },
       keyframes: frames && { value: frames },
     };
-    return { node: this.put(`${prefix}+${key}`, constant, origin), socket: "value" };
+    return { node: this.put(sliderId(origin, key), constant, origin), socket: "value" };
   }
 
   private wire(instance: Instance, id: string): void {

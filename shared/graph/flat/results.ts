@@ -1,4 +1,4 @@
-import { type Expression, evaluateIfKnown, operate, rounded } from "../../plan/expression";
+import { type Expression, operate, rounded } from "../../plan/expression";
 import { fail } from "../../protocol/diagnostic-error";
 import { VIEW_OUTPUT } from "../../protocol/preview";
 import { type Edges, formatOf } from "./edges";
@@ -103,7 +103,7 @@ export function encodePicture(
       return edges.shrink(port, format, fitToDisplay(own), sink);
     }
     const scale = operate("min", ...ratios(extents.canvas, own));
-    const factor = sizing.kind === "canvas" ? (evaluateIfKnown(scale, extents.values.parameters) ?? 0) : 1;
+    const factor = sizing.kind === "canvas" ? (extents.values.settled(scale) ?? 0) : 1;
     if (factor < 1) return edges.shrink(port, format, scaled(own, scale), sink);
     if (factor > 1) return copy(scaled(own, scale));
     // A value within a poem is encoded there, as it is stored.
