@@ -19,6 +19,8 @@ export interface LaunchOptions {
   size?: { width: number; height: number };
   /** Chromium switches, such as `--force-device-scale-factor=2`. */
   switches?: string[];
+  /** A command that runs the app, given its program and arguments. */
+  through?: string[];
 }
 
 /** What a native dialog showed. */
@@ -58,6 +60,15 @@ function seed(directory: string, name: string, value: unknown) {
   if (!existsSync(join(directory, name))) writeFileSync(join(directory, name), JSON.stringify(value));
 }
 
+/** Playwright puts its own switches straight after the program's name. */
+function launcher(folder: string, words: string[]) {
+  const path = join(folder, "launcher");
+  writeFileSync(path, `#!/bin/sh\nexec ${words.map((word) => `'${word}'`).join(" ")} "$@"\n`, {
+    mode: 0o700,
+  });
+  return path;
+}
+
 /** The built app, running in a real window. */
 export class App {
   /** Uncaught errors and console errors of its pages. */
@@ -84,7 +95,9 @@ export class App {
     seed(join(folder, "state", "quibble"), "window.json", { ...size, maximized: false });
 
     const electron = await _electron.launch({
-      executablePath,
+      executablePath: options.through
+        ? launcher(folder, [...options.through, executablePath])
+        : executablePath,
       args: [...(options.switches ?? []), ...electronArguments(files)],
       env: environmentFor(folder, options.env),
       chromiumSandbox: true,

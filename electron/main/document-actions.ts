@@ -57,8 +57,12 @@ export async function readExample(services: Services, name: string): Promise<Doc
   return source;
 }
 
-export async function saveAs({ current, dialogs, services }: Editor): Promise<void> {
+export async function saveAs(editor: Editor): Promise<void> {
+  const { current, dialogs, services } = editor;
   const path = await dialogs.chooseDestination("Save graph", current.status.name, DOCUMENT);
+  if ((editor.holderOf(path) ?? editor) !== editor) {
+    fail("open-elsewhere", `${basename(path)} is open in another window. Close it, or choose another name.`);
+  }
   await services.trustedCode.keep(current.document);
   await current.save(path);
   services.addRecent(path);

@@ -44,6 +44,8 @@ export class Editor {
 
   constructor(
     readonly services: Services,
+    /** The window that has this file open. */
+    readonly holderOf: (path: string) => Editor | undefined,
     source: DocumentSource,
     recoveryId?: string,
   ) {

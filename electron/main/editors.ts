@@ -14,7 +14,7 @@ const CRASH_LOOP_MS = 30_000;
 
 function isSameFile(a: string | undefined, b: string): boolean {
   try {
-    return a !== undefined && realpathSync(a) === realpathSync(b);
+    return a !== undefined && realpathSync.native(a) === realpathSync.native(b);
   } catch {
     return false;
   }
@@ -25,6 +25,8 @@ export class Editors {
   /** The one last focused comes last. */
   private readonly open = new Map<Editor, Exports>();
   private readonly closing = new Map<Editor, Promise<boolean>>();
+  /** What went wrong at launch, until there is a window to say it in. */
+  private readonly problems: string[] = [];
 
   constructor(
     readonly services: Services,
@@ -50,8 +52,12 @@ export class Editors {
     return [...this.open].find(([{ window }]) => window.webContents === contents);
   }
 
+  private holderOf(path: string): Editor | undefined {
+    return this.all.find(({ current }) => isSameFile(current.status.path, path));
+  }
+
   add(source: DocumentSource, recoveryId?: string): Editor {
-    const editor = new Editor(this.services, source, recoveryId);
+    const editor = new Editor(this.services, (path) => this.holderOf(path), source, recoveryId);
     const exports = new Exports(editor);
     this.open.set(editor, exports);
     editor.window.on("focus", () => {
@@ -71,29 +77,30 @@ export class Editors {
   async restore(): Promise<void> {
     const { recovery } = this.services;
     for (const id of recovery.leftOpen()) {
-      // One that this version cannot read stays where it is.
-      await outcomeOf(async () => void this.add(sourceFromCopy(recovery.slot(id).value), id));
+      const outcome = await outcomeOf(async () => void this.add(sourceFromCopy(recovery.slot(id).value), id));
+      if (outcome.status !== "failed") continue;
+      const path = await recovery.setAside(id);
+      this.problems.push(`Unsaved work could not be recovered. ${outcome.message} It is kept as ${path}.`);
     }
   }
 
   /** Opens files from outside the app in windows of their own. There is a window afterwards, whatever fails. */
   async launch(paths: string[]): Promise<void> {
-    const problems: string[] = [];
     const attempt = async (work: () => Promise<void>): Promise<void> => {
       const outcome = await outcomeOf(work);
-      if (outcome.status === "failed") problems.push(outcome.message);
+      if (outcome.status === "failed") this.problems.push(outcome.message);
     };
     for (const path of paths) await attempt(() => this.openFile(path));
     if (!this.active)
       await attempt(async () => void this.add(await readExample(this.services, FIRST_EXAMPLE)));
     const editor = this.active ?? this.add(emptySource());
-    for (const problem of problems) editor.report(problem);
+    for (const problem of this.problems.splice(0)) editor.report(problem);
     if (paths.length === 0) editor.focus();
   }
 
   /** In `editor`, or in a new window. A file that is open already only comes to the front. */
   async openFile(path: string, editor?: Editor): Promise<void> {
-    const holder = this.all.find(({ current }) => isSameFile(current.status.path, path));
+    const holder = this.holderOf(path);
     if (holder) return holder.focus();
     const source = await readSource(this.services, path);
     if (editor) await replaceWith(editor, source);

@@ -1,6 +1,6 @@
-import { randomBytes } from "node:crypto";
 import { open, readlink, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
-import { dirname, join, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
+import { temporaryPathIn } from "./temporary-files";
 
 /** A file being written under another name. Until `commit`, its destination is untouched. */
 export interface PendingFile {
@@ -31,7 +31,7 @@ export async function beginFile(path: string): Promise<PendingFile> {
   }
   // Renaming would replace a read-only file without complaint.
   if (old) await (await open(target, "r+")).close();
-  const temporaryPath = join(dirname(target), `.quibble-${randomBytes(6).toString("hex")}.tmp`);
+  const temporaryPath = await temporaryPathIn(dirname(target));
   await writeFile(temporaryPath, "", { flag: "wx", mode: old && 0o600 });
   return {
     temporaryPath,
@@ -53,6 +53,11 @@ export async function beginFile(path: string): Promise<PendingFile> {
   };
 }
 
+async function syncFolder(path: string): Promise<void> {
+  const folder = await open(path);
+  await folder.sync().finally(() => folder.close());
+}
+
 /**
  * Whenever the process dies or the disk fills, the file is either the old one or the new one.
  * The write-file-atomic package cannot promise that: it takes a short write for a whole one.
@@ -65,4 +70,6 @@ export async function writeFileAtomically(path: string, data: string | Uint8Arra
   } finally {
     await file.discard();
   }
+  // A power cut could otherwise undo the renaming after the recovery copy has gone. Windows cannot do this.
+  await syncFolder(dirname(file.temporaryPath)).catch(() => {});
 }

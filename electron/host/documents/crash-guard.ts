@@ -67,8 +67,12 @@ export class CrashGuard {
   private clearMarks(): void {
     for (const mark of this.marks) {
       if (this.crashed.has(mark)) continue;
-      rmSync(mark, { force: true });
-      this.marks.delete(mark);
+      try {
+        rmSync(mark, { force: true });
+        this.marks.delete(mark);
+      } catch {
+        // The disk has turned read-only. The next run tries again.
+      }
     }
   }
 }

@@ -1,10 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { unwatchFile, watchFile } from "node:fs";
 import { dirname, parse } from "node:path";
+import { parseDocument } from "#shared/graph/file/parse-document";
 import { printDocument } from "#shared/graph/file/print-document";
 import type { GraphDocument } from "#shared/graph/schema";
 import type { Library } from "#shared/library/types";
 import type { DocumentStatus } from "#shared/protocol/bridge";
+import { fail } from "#shared/protocol/diagnostic-error";
 import { failToWrite } from "../media/file-errors";
 import { withLibraryCopies } from "../scribbles/library-copies";
 import { writeFileAtomically } from "./atomic-file";
@@ -18,6 +20,8 @@ export const SNAPSHOT_INTERVAL_MS = 5 * 60_000;
 /** Polling also sees files on network drives, behind links, and replaced by renaming. */
 const POLL_INTERVAL_MS = 1000;
 
+export const RETRY_INTERVAL_MS = 3000;
+
 /** How its file compares with what it last read or wrote. */
 type DiskState = "same" | "changed" | "missing";
 
@@ -26,6 +30,12 @@ export interface DocumentHome {
   library(): Library;
   onStatus(status: DocumentStatus): void;
   onProblem(message: string): void;
+}
+
+/** Edits can take a graph past the limits of a file, and a good file must not give way to one that is refused. */
+function refuseUnreadable(text: string, path: string): void {
+  const { document, diagnostics } = parseDocument(text, parse(path).base);
+  if (!document) fail("past-limit", `This graph could not be opened again. ${diagnostics[0]?.message}`);
 }
 
 /** A window's document: what is unsaved, its recovery copy, and its file on disk. */
@@ -38,7 +48,9 @@ export class OpenDocument {
   private savedText: string | undefined;
   private disk: DiskState = "same";
   private lastSnapshotMs = Date.now();
-  private recoveryFailed = false;
+  /** Set while the recovery copy is behind. */
+  private retry: NodeJS.Timeout | undefined;
+  private isClosed = false;
   /** Saves and looks at the disk take turns, so that our own write never seems to be another's. */
   private diskTurn: Promise<unknown> = Promise.resolve();
   private readonly copy: StateFile<RecoveryCopy>;
@@ -57,7 +69,7 @@ export class OpenDocument {
     this.copy = home.recovery.slot(id);
     this.setFile(source.file);
     if (source.recovered) {
-      this.writeCopy();
+      void this.writeCopy();
       this.poll();
     }
   }
@@ -77,11 +89,12 @@ export class OpenDocument {
     if (text === this.text) return;
     if (this.status.edited && Date.now() - this.lastSnapshotMs >= SNAPSHOT_INTERVAL_MS) {
       this.lastSnapshotMs = Date.now();
-      this.reportFailure(this.home.recovery.keep(this.asCopy()));
+      // What stops a snapshot stops the recovery copy too, and that is reported.
+      this.home.recovery.keep(this.asCopy()).catch(() => {});
     }
     this.document = document;
     this.text = text;
-    this.writeCopy();
+    void this.writeCopy();
     this.home.onStatus(this.status);
   }
 
@@ -93,13 +106,19 @@ export class OpenDocument {
       const fileText = printDocument(
         withRelativePaths(withLibraryCopies(library, document), library.definitions, dirname(path)),
       );
+      refuseUnreadable(fileText, path);
+      const hash = hashOf(fileText);
+      if (this.file?.path === path) {
+        // After a crash, the copy is then no older than the file, and knows the new file for our own.
+        this.file = { ...this.file, nextHash: hash };
+        await this.writeCopy();
+      }
       await writeFileAtomically(path, fileText).catch((error) => failToWrite(path, error));
-      this.setFile({ path, hash: hashOf(fileText) });
+      this.setFile({ path, hash });
       this.name = parse(path).name;
       this.savedText = text;
       this.disk = "same";
-      this.writeCopy();
-      await this.copy.settled();
+      await this.writeCopy();
       this.home.onStatus(this.status);
     });
   }
@@ -108,10 +127,11 @@ export class OpenDocument {
     return this.takeTurn(async () => {
       if (!this.file) return;
       const hash = await readDocumentText(this.file.path).then(hashOf, () => undefined);
+      if (hash !== undefined && hash === this.file.nextHash) this.file = { path: this.file.path, hash };
       const disk = hash === undefined ? "missing" : hash === this.file.hash ? "same" : "changed";
       if (disk === this.disk) return;
       this.disk = disk;
-      this.writeCopy();
+      void this.writeCopy();
       this.home.onStatus(this.status);
     });
   }
@@ -120,6 +140,8 @@ export class OpenDocument {
   close(): Promise<void> {
     return this.takeTurn(async () => {
       this.setFile(this.file, { watch: false });
+      this.isClosed = true;
+      clearTimeout(this.retry);
       try {
         if (this.status.edited) await this.home.recovery.keep(this.asCopy());
         await this.copy.set(undefined);
@@ -131,7 +153,7 @@ export class OpenDocument {
 
   /** Resolves once the recovery copy holds every edit so far. */
   flush(): Promise<void> {
-    return this.takeTurn(() => this.copy.settled());
+    return this.takeTurn(() => (this.retry ? this.writeCopy() : this.copy.settled()));
   }
 
   private takeTurn<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -150,16 +172,18 @@ export class OpenDocument {
     return { name: this.name, file: this.file, text: this.text };
   }
 
-  private writeCopy(): void {
-    this.reportFailure(this.copy.set(this.status.edited ? this.asCopy() : undefined));
-  }
-
-  /** Says so once, and not at every edit. */
-  private reportFailure(write: Promise<void>): void {
-    write.catch(({ message }: Error) => {
-      if (!this.recoveryFailed)
-        this.home.onProblem(`No recovery copy could be kept, so save often. ${message}`);
-      this.recoveryFailed = true;
-    });
+  /** A failure is reported once, and not at every edit, and the copy is tried again until it is written. */
+  private async writeCopy(): Promise<void> {
+    if (this.isClosed) return;
+    try {
+      await this.copy.set(this.status.edited ? this.asCopy() : undefined);
+      clearTimeout(this.retry);
+      this.retry = undefined;
+    } catch (error) {
+      if (!this.retry)
+        this.home.onProblem(`No recovery copy could be kept, so save often. ${(error as Error).message}`);
+      clearTimeout(this.retry);
+      this.retry = setTimeout(() => void this.writeCopy(), RETRY_INTERVAL_MS).unref();
+    }
   }
 }

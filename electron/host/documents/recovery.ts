@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, readdirSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { readdirSync } from "node:fs";
+import { rename, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import { StateFile } from "./state-file";
@@ -9,8 +9,15 @@ export const MAX_EARLIER_COPIES = 30;
 
 const copySchema = z.object({
   name: z.string(),
-  /** The file it belongs to, and a hash of that file as the document last read or wrote it. */
-  file: z.object({ path: z.string(), hash: z.string() }).optional(),
+  file: z
+    .object({
+      path: z.string(),
+      /** Of the file as the document last read or wrote it. */
+      hash: z.string(),
+      /** Of what a save was about to write there. */
+      nextHash: z.string().optional(),
+    })
+    .optional(),
   /** The document as `.qgraph` text, with its files named in full. */
   text: z.string(),
 });
@@ -43,6 +50,16 @@ export class Recovery {
     return this.idsIn("open");
   }
 
+  /** Moves a copy that cannot be opened out of the next launch's way. Returns where it now lies. */
+  async setAside(id: string): Promise<string> {
+    const { path } = this.slot(id);
+    const aside = join(this.directory, `unreadable-${id}.json`);
+    return rename(path, aside).then(
+      () => aside,
+      () => path,
+    );
+  }
+
   async keep(copy: RecoveryCopy): Promise<void> {
     // The menu is made from file names alone, so that launching reads none of the copies.
     const name = Buffer.from([...copy.name].slice(0, 36).join("")).toString("base64url");
@@ -72,8 +89,12 @@ export class Recovery {
   }
 
   private idsIn(folder: string): string[] {
-    const path = join(this.directory, folder);
-    const names = existsSync(path) ? readdirSync(path) : [];
-    return names.filter((name) => name.endsWith(".json")).map((name) => name.slice(0, -".json".length));
+    try {
+      const names = readdirSync(join(this.directory, folder));
+      return names.filter((name) => name.endsWith(".json")).map((name) => name.slice(0, -".json".length));
+    } catch {
+      // A folder that cannot be listed cannot be written either, which the first edit reports.
+      return [];
+    }
   }
 }

@@ -1,4 +1,3 @@
-import { readFile, stat } from "node:fs/promises";
 import { basename, dirname, parse } from "node:path";
 import { DOCUMENT_LIMITS } from "#shared/graph/file/limits";
 import { newDocument } from "#shared/graph/file/new-document";
@@ -8,11 +7,11 @@ import type { Library } from "#shared/library/types";
 import type { FaultyScribble } from "#shared/protocol/bridge";
 import { DiagnosticError, fail } from "#shared/protocol/diagnostic-error";
 import type { Diagnostic } from "#shared/scribble/types";
-import { failToRead } from "../media/file-errors";
 import { withoutLibraryCopies } from "../scribbles/library-copies";
 import type { Example } from "./examples";
 import { withFullPaths } from "./file-paths";
 import { hashOf } from "./hash";
+import { byteLengthFor, readBytes, strictText } from "./read-file";
 import type { RecoveryCopy } from "./recovery";
 
 /** A document as it was read, with its files named in full. Reading never writes. */
@@ -20,8 +19,8 @@ export interface DocumentSource {
   document: GraphDocument;
   warnings: readonly Diagnostic[];
   name: string;
-  /** Where Save writes, and a hash of what lay there. */
-  file?: { path: string; hash: string };
+  /** Where Save writes. */
+  file?: RecoveryCopy["file"];
   /** Where a copy came from: an example or a picture. */
   copiedFrom?: string;
   /** It holds unsaved work. */
@@ -31,16 +30,7 @@ export interface DocumentSource {
 
 /** Rejects with a `DiagnosticError`. */
 export async function readDocumentText(path: string): Promise<string> {
-  try {
-    const stats = await stat(path);
-    if (!stats.isFile()) fail("cannot-read", `Cannot read ${path}: it is not a file.`);
-    // A character takes at most three bytes.
-    if (stats.size > DOCUMENT_LIMITS.fileLength * 3)
-      fail("file-too-large", `${path} is too large for a document.`);
-    return await readFile(path, "utf8");
-  } catch (error) {
-    return failToRead(path, error);
-  }
+  return strictText(readBytes(path, byteLengthFor(DOCUMENT_LIMITS.fileLength)), path);
 }
 
 function parseOrFail(text: string, fileName: string): Pick<DocumentSource, "document" | "warnings"> {

@@ -5,19 +5,20 @@ import type { z } from "zod";
 import { failToWrite } from "../media/file-errors";
 import { writeFileAtomically } from "./atomic-file";
 
-/** One of the app's own JSON files. Changes are written in order, and one that is overtaken is skipped. */
+/** One of the app's own JSON files. Changes are written in order, and those that wait share one write. */
 export class StateFile<Value> {
   /** Undefined while the file is missing or damaged. */
   value: Value | undefined;
   private writes: Promise<void> = Promise.resolve();
-  private changeCount = 0;
+  /** The write that has not begun yet. */
+  private waiting: Promise<void> | undefined;
 
   constructor(
     readonly path: string,
     schema: z.ZodType<Value>,
   ) {
     try {
-      this.value = schema.parse(JSON.parse(readFileSync(path, "utf8")));
+      this.value = schema.parse(JSON.parse(new TextDecoder().decode(readFileSync(path))));
     } catch {
       this.value = undefined;
     }
@@ -26,8 +27,11 @@ export class StateFile<Value> {
   /** Undefined removes the file. Rejects with a `DiagnosticError`. */
   set(value: Value | undefined): Promise<void> {
     this.value = value;
-    const change = ++this.changeCount;
-    this.writes = this.settled().then(() => (change === this.changeCount ? this.write(value) : undefined));
+    this.waiting ??= this.settled().then(() => {
+      this.waiting = undefined;
+      return this.write(this.value);
+    });
+    this.writes = this.waiting;
     return this.writes;
   }
 
