@@ -1,5 +1,5 @@
 import { lazy, type ReactNode, Suspense } from "react";
-import { ownCode } from "#shared/graph/own-code";
+import { isWiring, ownCode } from "#shared/graph/own-code";
 import { runNow } from "../preview/driver";
 import { useRun } from "../preview/state";
 import { useDocument } from "../state/document";
@@ -11,6 +11,19 @@ import { Dialog } from "../ui/dialog";
 import "./files.css";
 
 const CodeView = lazy(() => import("../code/code-view"));
+
+const QUESTIONS = {
+  code: {
+    title: "Run this graph's own code?",
+    description:
+      "On a processor it runs as a program with your rights, so it could read or change your files. Agree only if you trust where it came from.",
+  },
+  wiring: {
+    title: "Run a graph with rebuilt library nodes?",
+    description:
+      "Its author opened a library node such as Blur, and changed or unpacked its insides. That is a usual thing to do, but those inner parts lack the safety checks of the palette's nodes: wired with ill will, they could reach your files. Agree if you made this graph, or trust who did. You need not understand the list below.",
+  },
+};
 
 async function agree(): Promise<void> {
   await window.quibble.trustCode();
@@ -25,6 +38,7 @@ export function OwnCodeDialog(): ReactNode {
     useDocument(({ document }) => document),
     useLibrary(({ base }) => base),
   );
+  const { title, description } = Object.keys(code).every(isWiring) ? QUESTIONS.wiring : QUESTIONS.code;
   const footer = (
     <>
       <Button onClick={closeDialog}>Keep it paused</Button>
@@ -35,8 +49,8 @@ export function OwnCodeDialog(): ReactNode {
   );
   return (
     <Dialog
-      title="Run this graph's own code?"
-      description="On a processor it runs as a program with your rights, so it could read or change your files. Agree only if you trust where it came from."
+      title={title}
+      description={description}
       className="own-code-dialog"
       footer={footer}
       onClose={closeDialog}

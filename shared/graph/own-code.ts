@@ -50,6 +50,11 @@ export const importedListings = remember((nodes: Nodes): [string, ListedLine[]][
 
 export const textOf = (lines: readonly ListedLine[]): string => lines.map(({ text }) => text).join("\n");
 
+const WIRING = "Wiring: ";
+
+/** Whether a name that `ownCode` gives stands for rewired library nodes, and not for text that someone wrote. */
+export const isWiring = (name: string): boolean => name.startsWith(WIRING);
+
 /** A built-in node that the palette does not offer. It relies on the group around it to stay inside its buffers. */
 function isInnerPart({ definitions }: Library, type: string): boolean {
   const definition = definitions.get(type);
@@ -95,7 +100,7 @@ export function ownCode(
     // A group that hides a built-in node takes its place inside the library's groups too.
     const hides = library.definitions.get(type)?.origin === "built-in";
     if (hides || Object.values(canvas.nodes).some((node) => isInnerPart(library, node.type)))
-      add(`Wiring: ${canvas.label}`, wiringOf(library, canvas.nodes));
+      add(`${WIRING}${canvas.label}`, wiringOf(library, canvas.nodes));
   }
   return code;
 }
