@@ -2,6 +2,7 @@ import { PICTURE_KEY } from "../../library/scribble-node";
 import { needsAllItems } from "../checks/group-traits";
 import { socketName } from "../checks/problem";
 import {
+  ancestorsOf,
   definitionOf,
   isPerItem,
   kernelOf,
@@ -27,6 +28,9 @@ import {
 import { type Draft, refuse, withoutUndefined } from "./draft";
 import { type EditResult, edit, type SocketEnd, type Target } from "./edit";
 import { completePlace, isAutomatic, mergePoem } from "./frames";
+import { boxOf } from "./layout";
+import { makeRoomAfter, overlaps, shift } from "./make-room";
+import { GAP } from "./node-size";
 import { settle } from "./settle";
 
 /** The wires that enter or leave a poem with a whole buffer, but for those to or from `except`. */
@@ -126,6 +130,13 @@ export function spliceInto(draft: Draft, id: string, to: SocketRef): void {
   if (id === from.node || id === to.node) refuse("That wire already ends at this node.");
   joinToNode(draft, { ...from, side: "output" }, id);
   joinToNode(draft, { ...to, side: "input" }, id);
+  const [source, box] = [boxOf(draft.scope, from.node), boxOf(draft.scope, id)];
+  const clearance = source.x + source.width + GAP - box.x;
+  const isAround = ancestorsOf(draft, id).includes(from.node);
+  if (!isAround && overlaps({ ...source, width: source.width + GAP }, box))
+    shift(draft, id, { x: clearance, y: 0 });
+  draft.grown.add(id);
+  makeRoomAfter(draft, id, source.x);
 }
 
 export function connect(target: Target, from: SocketRef, to: SocketRef): EditResult {

@@ -1,8 +1,8 @@
-import { ancestorsOf, childrenOf, placeOf, samePlace } from "../checks/structure";
-import { append } from "../checks/traversal";
+import { ancestorsOf, childrenOf, placeOf, samePlace, wiresFrom } from "../checks/structure";
+import { append, reachable } from "../checks/traversal";
 import type { Draft } from "./draft";
 import type { Point } from "./edit";
-import { boxOf, type Rectangle } from "./layout";
+import { boundsOf, boxOf, type Rectangle } from "./layout";
 import { GAP } from "./node-size";
 
 export function overlaps(a: Rectangle, b: Rectangle): boolean {
@@ -62,6 +62,34 @@ function clearAround(
 export function shift(draft: Draft, id: string, delta: Point): void {
   const { x, y } = draft.node(id);
   draft.update(id, { x: x + delta.x, y: y + delta.y });
+}
+
+/**
+ * Moves all that a node feeds to its right, in its own frame and in each around it. What lies left of `edge`
+ * stays, since a wire may also run backward.
+ */
+export function makeRoomAfter(draft: Draft, id: string, edge: number): void {
+  const wired = draft.scope;
+  const fed = reachable([id], (node) => wiresFrom(wired, node).map(({ to }) => to.node));
+  const holdsFed = reachable(fed, (node) => ancestorsOf(wired, node).slice(0, 1));
+  for (const frame of [id, ...ancestorsOf(wired, id)]) {
+    const { scope } = draft;
+    const place = placeOf(scope, frame);
+    const { x, width } = boxOf(scope, frame);
+    const later = childrenOf(scope, place.parent).filter(
+      (other) =>
+        other !== frame &&
+        holdsFed.has(other) &&
+        samePlace(placeOf(scope, other), place) &&
+        boxOf(scope, other).x >= edge,
+    );
+    const distance = x + width + GAP - boundsOf(later.map((other) => boxOf(scope, other))).x;
+    if (distance <= 0) continue;
+    for (const other of later) {
+      shift(draft, other, { x: distance, y: 0 });
+      draft.grown.add(other);
+    }
+  }
 }
 
 /** Pushes nodes out of the way of those that have grown, and of the frames that grew with them. */
