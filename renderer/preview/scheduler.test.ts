@@ -61,6 +61,14 @@ test("a slow picture is drafted first, and refined once the changes stop", () =>
   expect(requests.at(-1)).toMatchObject({ frame: 3, size: { width: 200 } });
 });
 
+test("a photo that is slow to shrink does not make its quick effect a draft", () => {
+  const document = { ...newDocument(), nodes: { photo: { type: "@photo", x: 0, y: 0 } } };
+  scheduler.want(wish(1, { document }));
+  settle(report({ node: "photo", ms: 140, itemCount: PIXELS }, { node: "poem", ms: 2, itemCount: PIXELS }));
+  scheduler.want(wish(2, { document }));
+  expect(requests.at(-1)!.size).toEqual(SIZE);
+});
+
 test("a first run that proves slow gives way to a draft", () => {
   scheduler.want(wish(1));
   scheduler.progressed(1, { phase: "running", fraction: 0 }, false);

@@ -64,7 +64,8 @@ export class Scheduler {
     if (sent?.revision !== revision) return undefined;
     this.#running = undefined;
     if (report?.profile.some(({ cached }) => !cached)) {
-      this.#msPerPixel = msPerPixel(report, scaleSize(sent.wish.size, sent.scale), shown);
+      const { document, size } = sent.wish;
+      this.#msPerPixel = msPerPixel(report, document.nodes, scaleSize(size, sent.scale), shown);
     }
     if (this.#waiting) this.#start(this.#waiting);
     else if (report && sent.scale < 1)

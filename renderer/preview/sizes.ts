@@ -1,3 +1,4 @@
+import type { Nodes } from "#shared/graph/schema";
 import type { PreviewReport } from "#shared/protocol/preview";
 import type { Size } from "./state";
 
@@ -29,15 +30,22 @@ export function previewSize(document: Size, room: Size, zoomedIn: boolean, pictu
  * The time that a smaller picture would save, for each pixel left out. It is zero when much of the
  * work is not done for each pixel, as in a chaos game: a draft would then only do that work twice.
  * A photo is previewed in its own proportions, so `shown` may differ from the size that was asked for.
+ * Shrinking it takes as long for a draft, and need not be done again at a steady size.
  */
-export function msPerPixel({ profile }: PreviewReport, size: Size, shown: readonly number[] = []): number {
+export function msPerPixel(
+  { profile }: PreviewReport,
+  nodes: Nodes,
+  size: Size,
+  shown: readonly number[] = [],
+): number {
   const pixelCount = size.width * size.height;
   const [width = size.width, height = size.height] = shown.length === 2 ? shown : [];
   let saved = 0;
   let total = 0;
-  for (const { ms, cached, itemCount } of profile) {
+  for (const { node, ms, cached, itemCount } of profile) {
     total += ms;
-    if ((itemCount === pixelCount || itemCount === width * height) && !cached) saved += ms;
+    const isPerPixel = itemCount === pixelCount || itemCount === width * height;
+    if (isPerPixel && !cached && nodes[node]?.type !== "@photo") saved += ms;
   }
   return saved > total * 0.7 ? saved / pixelCount : 0;
 }
