@@ -6,9 +6,12 @@ import { closeDialog } from "../state/layout";
 import { useSession } from "../state/session";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
+import { Segmented } from "../ui/segmented";
+import { topicsOf } from "./topics";
 import "./gallery.css";
 
 const RECENT_COUNT = 4;
+const ALL = "All";
 
 function pick(call: Promise<Outcome>): void {
   closeDialog();
@@ -42,9 +45,9 @@ export function GalleryDialog(): ReactNode {
   const examples = useSession((state) => state.examples);
   const recentFiles = useSession((state) => state.recentFiles);
   const [query, setQuery] = useState("");
-  const matches = examples.filter(({ title, description = "" }) =>
-    `${title} ${description}`.toLowerCase().includes(query.trim().toLowerCase()),
-  );
+  const [chosen, setChosen] = useState(ALL);
+  const names = [ALL, ...topicsOf(examples, "").map(({ name }) => name)];
+  const matches = topicsOf(examples, query).filter(({ name }) => chosen === ALL || name === chosen);
   const footer = (
     <>
       {recentFiles.length > 0 && <span className="eyebrow">Recent</span>}
@@ -83,12 +86,25 @@ export function GalleryDialog(): ReactNode {
         aria-label="Search the examples"
         placeholder="Search the examples"
         value={query}
-        onChange={(event) => setQuery(event.target.value)}
+        onChange={(event) => {
+          setQuery(event.target.value);
+          setChosen(ALL);
+        }}
       />
+      <div className="gallery-topics">
+        <Segmented<string>
+          label="Topic"
+          value={chosen}
+          choices={Object.fromEntries(names.map((name) => [name, name]))}
+          onChange={setChosen}
+        />
+      </div>
       <ul className="gallery-grid">
-        {matches.map((example) => (
-          <Card key={example.name} example={example} />
-        ))}
+        {matches
+          .flatMap((topic) => topic.examples)
+          .map((example) => (
+            <Card key={example.name} example={example} />
+          ))}
       </ul>
       {matches.length === 0 && <p className="muted">No example matches that.</p>}
     </Dialog>
