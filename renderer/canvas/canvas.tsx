@@ -41,7 +41,7 @@ const FLOW_OPTIONS = {
   multiSelectionKeyCode: null,
   panActivationKeyCode: null,
   zoomActivationKeyCode: null,
-  attributionPosition: "top-right",
+  attributionPosition: "bottom-right",
 } as const;
 
 const DOT_SPACING = 24;

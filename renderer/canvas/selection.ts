@@ -11,9 +11,7 @@ import { currentScene } from "./scene/current-scene";
 import { encloses } from "./scene/geometry";
 import type { Port } from "./scene/ports";
 import type { NodeView, WireView } from "./scene/scene";
-import { bringIntoView, clearRect, fit, viewportFor, visibleRect } from "./viewport";
-
-const READABLE_ZOOM = 0.55;
+import { bringIntoView, clearRect, fit, READABLE_ZOOM, viewportFor, visibleRect } from "./viewport";
 
 export function selectedIds(): string[] {
   return [...useSelection.getState().ids];

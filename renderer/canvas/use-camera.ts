@@ -1,18 +1,28 @@
 import { useReactFlow, useReactFlowStoreApi, type Viewport } from "@xyflow/react";
 import { type RefObject, useEffect } from "react";
+import { GAP, NODE_WIDTH } from "#shared/graph/edits/node-size";
 import { useDocument } from "../state/document";
 import { useScope } from "../state/scope";
 import { useSelection } from "../state/selection";
 import { useCanvas } from "./canvas-state";
 import { currentScene } from "./scene/current-scene";
 import { centreOf, encloses } from "./scene/geometry";
-import { attachCanvas, centreOn, fit, forgetCanvasRect, setViewport, useView, visibleRect } from "./viewport";
+import {
+  attachCanvas,
+  centreOn,
+  fit,
+  forgetCanvasRect,
+  setViewport,
+  showToRead,
+  useView,
+  visibleRect,
+} from "./viewport";
 
 /** The view of each canvas that has been left, by the path to it, for as long as the document is open. */
 const remembered = new Map<string, Viewport>();
 let shown: { opening: number; path: string } | undefined;
 
-/** Shows the canvas being edited as it was left, or all of it. */
+/** Shows the canvas being edited as it was left, or all of it. One with notes is there to be read. */
 function showCanvas(): void {
   const now = { opening: useDocument.getState().opening, path: useScope.getState().path.join("/") };
   if (useView.getState().width === 0 || (shown?.opening === now.opening && shown.path === now.path)) return;
@@ -21,8 +31,11 @@ function showCanvas(): void {
   shown = now;
   useCanvas.setState({}, true);
   const view = remembered.get(now.path);
+  const { bounds, scope } = currentScene();
   if (view) setViewport(view);
-  else fit(currentScene().bounds);
+  else if (Object.values(scope.nodes).some(({ type }) => type === "@note")) showToRead(bounds);
+  else if (Object.keys(scope.nodes).length === 0) centreOn({ x: NODE_WIDTH + GAP / 2, y: 2 * GAP }, 1);
+  else fit(bounds);
 }
 
 function reveal(id: string): void {

@@ -1,33 +1,61 @@
 import { addNode } from "#shared/graph/edits/add";
 import { connect } from "#shared/graph/edits/connect";
+import type { Wire } from "#shared/graph/edits/edit";
 import type { SocketRef } from "#shared/graph/schema";
-import type { Scope } from "#shared/graph/shape";
-import { apply } from "../state/document";
+import { outputOf, type Scope } from "#shared/graph/shape";
+import { useResults } from "../preview/state";
+import { nodePath } from "../state/scope";
+import { itemCount } from "../viewer/items";
 import { currentScene } from "./scene/current-scene";
-import { probe, revealNodes } from "./selection";
+import { applyAndShow, probe, revealNodes } from "./selection";
+
+/** The nodes that make a value a result of the graph. */
+export const SINKS = {
+  "@viewer": { action: "Wire to the Viewer", button: "Use as picture" },
+  "@chart": { action: "Wire to a Chart", button: "Chart it" },
+  "@output": { action: "Wire to an Output", button: "Keep as output" },
+};
 
 /** Whether the graph has a result of its own to show. Inside a group, that is the outer graph's affair. */
 export function hasResult({ nodes, group }: Scope): boolean {
-  const isResult = (type: string): boolean => ["@viewer", "@output", "@chart"].includes(type);
+  const isResult = (type: string): boolean => Object.hasOwn(SINKS, type);
   return (
     group !== undefined ||
     Object.values(nodes).some(({ type, wires = {} }) => isResult(type) && Object.keys(wires).length > 0)
   );
 }
 
-/** Wires an output to the Viewer, which is added if the graph has none. A table's list gets a Chart. */
+/** The wire into the graph's Viewer. */
+export function pictureWire({ nodes }: Pick<Scope, "nodes">): Wire | undefined {
+  const wires = Object.entries(nodes).flatMap(([node, { type, wires }]) =>
+    type === "@viewer" && wires?.picture ? { from: wires.picture, to: { node, socket: "picture" } } : [],
+  );
+  return wires.at(-1);
+}
+
+/** Where an output is best shown. Only a run tells a list from a picture, so it goes by the value on show. */
+export function sinkFor(output: SocketRef): keyof typeof SINKS {
+  const { scope } = currentScene();
+  if (scope.nodes[output.node]?.type === "@table") return "@chart";
+  const { probe: shown, view } = useResults.getState();
+  const isOnShow = shown?.node === nodePath(output.node) && shown.socket === output.socket;
+  const type = outputOf(scope, output)?.type;
+  if (!view || !isOnShow || view.shape.length > 1 || type === "color") return "@viewer";
+  return itemCount(view) > 1 && (type === "number" || type === "integer") ? "@chart" : "@output";
+}
+
+/** Wires an output to the Viewer, which is added if the graph has none. A list gets a Chart, and a number an Output. */
 export function sendToViewer(output: SocketRef): void {
   const { nodes } = currentScene().scope;
-  const type = nodes[output.node]?.type === "@table" ? "@chart" : "@viewer";
-  const viewer = type === "@viewer" && Object.keys(nodes).find((id) => nodes[id]?.type === type);
-  const applied = apply(
+  const type = sinkFor(output);
+  const viewer = type === "@viewer" && Object.keys(nodes).findLast((id) => nodes[id]?.type === type);
+  applyAndShow(
     (target) =>
       viewer
         ? connect(target, output, { node: viewer, socket: "picture" })
         : addNode(target, type, { connect: { ...output, side: "output" } }),
-    "Wire to the Viewer",
+    SINKS[type].action,
   );
-  if (!applied) return;
   probe(undefined);
-  revealNodes(viewer ? [viewer] : applied.created);
+  if (viewer) revealNodes([viewer]);
 }

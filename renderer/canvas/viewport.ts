@@ -8,6 +8,11 @@ import { centreOf, contains, grown } from "./scene/geometry";
 export const MIN_ZOOM = 0.02;
 export const MAX_ZOOM = 2.5;
 
+/** The least at which the words on a node can be read. */
+export const READABLE_ZOOM = 0.55;
+/** For a graph that cannot be read whole: notes are clear, and a small window holds three side by side. */
+const READING_ZOOM = 0.66;
+
 export interface View extends Viewport {
   width: number;
   height: number;
@@ -100,6 +105,15 @@ export function viewportFor(bounds: Rectangle): Viewport {
 
 export function fit(bounds: Rectangle): void {
   setViewport(viewportFor(bounds));
+}
+
+/** Shows all of `bounds` if it can be read so, and else its top left corner, where reading starts. */
+export function showToRead(bounds: Rectangle): void {
+  const whole = viewportFor(bounds);
+  const zoom = READING_ZOOM;
+  setViewport(
+    whole.zoom >= READABLE_ZOOM ? whole : { x: 14 - bounds.x * zoom, y: 26 - bounds.y * zoom, zoom },
+  );
 }
 
 /** What is in view, less its edges and the strip behind the controls. */

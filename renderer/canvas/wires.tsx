@@ -48,8 +48,8 @@ function BufferSize({ from, at }: { from: SocketRef; at: Point }): ReactNode {
   );
 }
 
-/** A shorter wire has room for words only while it is pointed at. */
-const LABELLED_LENGTH = 110;
+/** The middle of a shorter wire lies on a poem's rail, so it has words only while it is pointed at. */
+const LABELLED_LENGTH = 280;
 
 export const Wire = memo(function Wire({
   id,
@@ -74,14 +74,13 @@ export const Wire = memo(function Wire({
     shifted(end.offset, { x: targetX, y: targetY }),
   );
   const path = curvePath(curve);
+  const isLong = distance(curve[0], curve[3]) > LABELLED_LENGTH;
   const converts = start.type !== end.type && end.type !== "any" && canConvert(start.type, end.type);
   return (
     <>
       {(selected || lit || traced) && <path className={clsx("wire-halo", selected && "selected")} d={path} />}
       <path className={clsx("wire", wire.whole && "whole")} d={path} stroke={socketColor(start.type)} />
-      {wire.whole && (selected || lit || distance(curve[0], curve[3]) > LABELLED_LENGTH) && (
-        <BufferSize from={wire.from} at={pointOn(curve, 0.5)} />
-      )}
+      {wire.whole && (selected || lit || isLong) && <BufferSize from={wire.from} at={pointOn(curve, 0.5)} />}
       {converts && <Conversion wire={wire} at={pointOn(curve, 0.5)} named={selected || lit} />}
     </>
   );

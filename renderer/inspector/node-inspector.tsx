@@ -1,4 +1,4 @@
-import { Code, Eye, FolderOpen, PinOff, Plus, Trash2 } from "lucide-react";
+import { BookOpen, Code, Eye, FolderOpen, PinOff, Plus, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { demoteControl, updateControl } from "#shared/graph/edits/controls";
 import { addCarried, removeCarried, updateCarried } from "#shared/graph/edits/frame-sockets";
@@ -60,6 +60,7 @@ function Heading({ id, node, shape: { definition, label } }: NodeProps & { shape
               ` · ${definition.label}`}
           </span>
         </Tooltip>
+        {isCommandEnabled("help.node") && <CommandButton small command="help.node" icon={BookOpen} />}
       </div>
       <p className="muted hint selectable">
         {definition?.help ?? `The library has no node called "${node.type}".`}
@@ -176,11 +177,9 @@ function Inputs({ id, node, scope, shape }: NodeProps & { scope: Scope; shape: N
     <div className="form">
       {shape.inputs.map((socket) => {
         const slot = shape.slots.find((each) => each.id === socket.slot)?.label;
-        const label = slot
-          ? `${slot}: ${socket.label}`
-          : socket.inner
-            ? `Next ${socket.label}`
-            : socket.label;
+        const isAmbiguous = shape.inputs.some((other) => !other.inner && other.label === socket.label);
+        const own = socket.inner && isAmbiguous ? `Next ${socket.label.toLowerCase()}` : socket.label;
+        const label = slot ? `${slot}: ${socket.label}` : own;
         return <InputRow key={socket.key} input={{ id, node, socket }} scope={scope} label={label} />;
       })}
     </div>

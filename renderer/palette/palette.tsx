@@ -1,10 +1,10 @@
-import { ChevronRight, Code, Search } from "lucide-react";
+import { ChevronRight, Search } from "lucide-react";
 import { type KeyboardEvent, memo, type ReactNode, useMemo, useState } from "react";
 import type { NodeDefinition } from "#shared/library/types";
 import { addInView } from "../canvas/add-node";
 import { dragNewNode } from "../canvas/gestures/drag-new-node";
 import { helpOn } from "../canvas/help/help-card";
-import { KINDS, NodeHelp } from "../canvas/help/help-text";
+import { NodeHelp } from "../canvas/help/help-text";
 import { CommandButton } from "../commands/command-button";
 import { useLibrary } from "../state/library";
 import { useScope } from "../state/scope";
@@ -117,15 +117,8 @@ export function Palette(): ReactNode {
       </div>
       <div className="palette-foot">
         {(["verse", "stanza"] as const).map((kind) => (
-          <CommandButton
-            key={kind}
-            small
-            command={`node.new-${kind}`}
-            icon={Code}
-            aria-label={`New ${kind}`}
-            label={`Write a ${kind} of your own`}
-          >
-            {KINDS[kind].name}
+          <CommandButton key={kind} small command={`node.new-${kind}`} label={`Write a ${kind} of your own`}>
+            New {kind}
           </CommandButton>
         ))}
       </div>

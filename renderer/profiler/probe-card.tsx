@@ -4,7 +4,7 @@ import { create } from "zustand";
 import type { PartSummary, ProbeSummary } from "#shared/protocol/analysis";
 import { useRun } from "../preview/state";
 import type { Probe } from "../state/probe";
-import { Button, IconButton } from "../ui/button";
+import { IconButton } from "../ui/button";
 import { analyse, dismiss, useAnalyses } from "./analyses";
 import { Working } from "./parts";
 
@@ -102,10 +102,18 @@ function OpenCard({ probe }: { probe: Probe }): ReactNode {
 
 /** The range and histogram of the probed socket, on request. */
 export function ProbeCard({ probe }: { probe: Probe }): ReactNode {
-  if (useProbeCard((state) => state.open)) return <OpenCard probe={probe} />;
+  return useProbeCard((state) => state.open) && <OpenCard probe={probe} />;
+}
+
+export function ProbeCardButton(): ReactNode {
+  const open = useProbeCard((state) => state.open);
   return (
-    <Button small icon={ChartColumn} onClick={() => useProbeCard.setState({ open: true })}>
-      Range and histogram
-    </Button>
+    <IconButton
+      small
+      icon={ChartColumn}
+      label="Range and histogram"
+      aria-pressed={open}
+      onClick={() => useProbeCard.setState({ open: !open })}
+    />
   );
 }

@@ -21,6 +21,8 @@ export function useFreshness({ cached }: NodeFigures): keyof typeof FRESHNESS {
 function Badge({ figures }: { figures: NodeFigures }): ReactNode {
   const [anchor, setAnchor] = useState<HTMLElement>();
   const freshness = useFreshness(figures);
+  // The only kernel takes all of the frame, which is no cause for alarm.
+  const isAlone = useFigures((state) => state.poems.length === 1);
   const { node, ms, share } = figures;
   const sentence = `${formatTime(ms)} on the device, ${formatPercent(share)} of the frame.${FRESHNESS[freshness]}`;
   return (
@@ -32,7 +34,12 @@ function Badge({ figures }: { figures: NodeFigures }): ReactNode {
         aria-haspopup="dialog"
         aria-expanded={anchor !== undefined}
         data-freshness={freshness}
-        style={{ "--heat": heatColor(share), "--share": `${Math.round(share * 100)}%` } as CSSProperties}
+        style={
+          {
+            "--heat": heatColor(isAlone ? 0 : share),
+            "--share": `${Math.round(share * 100)}%`,
+          } as CSSProperties
+        }
         onClick={({ currentTarget }) => setAnchor(anchor ? undefined : currentTarget)}
         {...helpOn("top", () => `${sentence} Click to see what limits it.`)}
       >

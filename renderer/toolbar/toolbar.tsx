@@ -1,4 +1,5 @@
 import {
+  CircleHelp,
   Download,
   LayoutGrid,
   PanelLeft,
@@ -99,6 +100,7 @@ export function Toolbar(): ReactNode {
       </CommandButton>
       <HistoryButtons />
       <CommandButton command="view.commands" icon={Search} />
+      <CommandButton command="help.manual" icon={CircleHelp} />
       <TimeBar />
       <RunButtons />
       <DevicePicker />

@@ -1,5 +1,6 @@
 import { Popover } from "radix-ui";
 import { type ReactNode, useMemo, useState } from "react";
+import { runCommand } from "../commands/registry";
 import { useLayout } from "../state/layout";
 import { updateSettings } from "../state/settings";
 import { Button } from "../ui/button";
@@ -26,7 +27,7 @@ const STEPS: readonly Step[] = [
     target: "palette",
     side: "right",
     title: "A verse is one small step",
-    text: "Swirl, Noise and Mix are verses. Drag one in from the palette, then wire it up from socket to socket.",
+    text: "Swirl, Noise and Mix are verses. Click an effect in the palette to put it on the picture, or drag a verse in and wire it up yourself.",
     part: "verse",
   },
   {
@@ -91,6 +92,17 @@ export function Tour(): ReactNode {
             <span className="muted figures spacer">
               {index + 1} of {STEPS.length}
             </span>
+            {isLast && (
+              <Button
+                variant="plain"
+                onClick={() => {
+                  endTour();
+                  runCommand("help.tutorial");
+                }}
+              >
+                Open the tutorial
+              </Button>
+            )}
             {!isLast && (
               <Button variant="plain" onClick={endTour}>
                 Skip

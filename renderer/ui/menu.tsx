@@ -22,6 +22,17 @@ export function Menu({ trigger, align = "start", children }: MenuProps): ReactNo
   );
 }
 
+export function MenuAction(props: { label: string; detail: string; onSelect(): void }): ReactNode {
+  return (
+    <DropdownMenu.Item className="menu-item" onSelect={props.onSelect}>
+      <span>
+        {props.label}
+        <small>{props.detail}</small>
+      </span>
+    </DropdownMenu.Item>
+  );
+}
+
 interface MenuChoicesProps<Choice extends string> {
   value: Choice | undefined;
   choices: readonly { value: Choice; label: string; detail?: string }[];

@@ -100,7 +100,7 @@ function NothingToShow(): ReactNode {
   return (
     <div className="viewer-message">
       <strong>No picture yet</strong>
-      <p>Add a pattern from the palette, and wire its colour into a Viewer.</p>
+      <p>Whatever you wire into a Viewer node appears here.</p>
     </div>
   );
 }

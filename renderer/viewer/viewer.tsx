@@ -1,11 +1,17 @@
+import equal from "fast-deep-equal";
 import { ArrowLeft, Maximize, Shuffle } from "lucide-react";
 import { type ReactNode, useLayoutEffect, useRef } from "react";
+import { wiresFrom } from "#shared/graph/checks/structure";
+import { outputOf } from "#shared/graph/shape";
+import { SINKS, sendToViewer, sinkFor } from "../canvas/viewer-link";
 import { CommandButton } from "../commands/command-button";
 import { fitScale } from "../preview/sizes";
 import { useResults, useRun, useViewport } from "../preview/state";
+import { ProbeCardButton } from "../profiler/probe-card";
 import { ViewerInsights } from "../profiler/viewer-insights";
-import { setProbe, useProbe } from "../state/probe";
-import { describeNode } from "../state/scope";
+import { useDocument } from "../state/document";
+import { type Probe, setProbe, useProbe } from "../state/probe";
+import { describeNode, useScope } from "../state/scope";
 import { Button, IconButton } from "../ui/button";
 import { Tooltip } from "../ui/tooltip";
 import { FIT } from "./camera";
@@ -17,6 +23,9 @@ import "./viewer.css";
 
 function Title(): ReactNode {
   const probe = useProbe((state) => state.probe);
+  const hasPicture = useDocument(({ document }) =>
+    Object.values(document.nodes).some(({ type }) => type === "@viewer"),
+  );
   if (!probe) return <h2 className="eyebrow">Viewer</h2>;
   return (
     <>
@@ -27,10 +36,26 @@ function Title(): ReactNode {
         onClick={() => setProbe(undefined)}
         aria-label="Back to the picture"
       >
-        Picture
+        {hasPicture ? "Picture" : "Back"}
       </Button>
       <h2 className="truncate">{describeNode(probe.node, probe.socket)}</h2>
     </>
+  );
+}
+
+/** Makes the value on show a result of the graph, unless it is one, or is only a setting. */
+function KeepButton({ probe }: { probe: Probe }): ReactNode {
+  const { scope, path } = useScope();
+  const isShown = useResults(({ probe: shown, view }) => view !== undefined && equal(shown, probe));
+  const output = path.length === 0 && scope.nodes[probe.node] ? outputOf(scope, probe) : undefined;
+  const isKept = wiresFrom(scope, probe.node).some(
+    ({ from, to }) => from.socket === probe.socket && Object.hasOwn(SINKS, scope.nodes[to.node]?.type ?? ""),
+  );
+  if (!output || output.host || output.inner || isKept || !isShown) return null;
+  return (
+    <Button small onClick={() => sendToViewer(probe)}>
+      {SINKS[sinkFor(probe)].button}
+    </Button>
   );
 }
 
@@ -76,13 +101,15 @@ function Stage(): ReactNode {
 }
 
 export function Viewer(): ReactNode {
+  const probe = useProbe((state) => state.probe);
   return (
     <section className="viewer" aria-label="Viewer" data-tour="viewer">
       <div className="panel-header">
         <Title />
         <span className="spacer" />
+        {probe && <KeepButton probe={probe} />}
         <ZoomButtons />
-        <CommandButton small command="view.variations" icon={Shuffle} />
+        {probe ? <ProbeCardButton /> : <CommandButton small command="view.variations" icon={Shuffle} />}
       </div>
       <Stage />
       <SliceSlider />

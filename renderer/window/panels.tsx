@@ -9,6 +9,7 @@ import {
 } from "react-resizable-panels";
 import { Canvas } from "../canvas/canvas";
 import { DRAWER_TABS_HEIGHT, Drawer } from "../drawer/drawer";
+import { HelpPane } from "../help/help-pane";
 import { Inspector } from "../inspector/inspector";
 import { Palette } from "../palette/palette";
 import { useLayout } from "../state/layout";
@@ -147,9 +148,11 @@ export function Panels(): ReactNode {
           </Panel>
           <Separator className="separator" aria-label="Resize the viewer" />
           <Panel id="inspector" minSize={100}>
-            <ErrorBoundary name="The inspector">
-              <Inspector />
-            </ErrorBoundary>
+            <HelpPane>
+              <ErrorBoundary name="The inspector">
+                <Inspector />
+              </ErrorBoundary>
+            </HelpPane>
           </Panel>
         </Split>
       </Panel>

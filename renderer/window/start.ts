@@ -3,6 +3,7 @@ import { registerCodeCommands } from "../code-editor/commands";
 import { serveNativeMenus } from "../commands/native-menus";
 import { listenForShortcuts } from "../commands/shortcuts";
 import { reportEdits, showDocument } from "../files/documents";
+import { registerHelpCommands } from "../help/commands";
 import { startPreview } from "../preview/driver";
 import { restoreRoom } from "../preview/remembered-room";
 import { useRun } from "../preview/state";
@@ -38,6 +39,7 @@ export async function start(): Promise<void> {
   reportEdits();
   registerWindowCommands();
   registerCodeCommands();
+  registerHelpCommands();
   listenForShortcuts();
   serveNativeMenus();
 

@@ -12,7 +12,7 @@ import { currentScene } from "../scene/current-scene";
 import { centreOf, shifted } from "../scene/geometry";
 import { wireNear } from "../scene/hit-test";
 import type { NodeView, Scene, WireView } from "../scene/scene";
-import { selectedIds, selectNodes } from "../selection";
+import { probe, selectedIds, selectNodes } from "../selection";
 import { flowPosition } from "../viewport";
 import { describeDrop, placeName, receivingPlace, SPLICE_REACH } from "./drop-place";
 import { trackDrag } from "./track-drag";
@@ -79,7 +79,7 @@ export function dragNodes(press: PointerEvent, held: NodeView, onClick: () => vo
       const moved = apply((target) =>
         samePlace(place, home) ? moveNodes(target, ids, delta) : reparentNodes(target, ids, place, delta),
       );
-      if (moved && wire) apply((target) => spliceNode(target, held.id, wire.to));
+      if (moved && wire && apply((target) => spliceNode(target, held.id, wire.to))) probe(undefined);
       endGesture();
       selectNodes(ids.filter((id) => currentScene().nodes.has(id)));
     },

@@ -55,6 +55,7 @@ function sectionsFor({ at, hit }: CanvasMenu): Item[][] {
           "node.rename",
           "node.bypass",
           "node.collapse",
+          "help.node",
         ),
         commands(
           "node.earlier",

@@ -3,16 +3,18 @@ import { disconnect } from "#shared/graph/edits/connect";
 import { promoteToControl } from "#shared/graph/edits/controls";
 import { removeCarried } from "#shared/graph/edits/frame-sockets";
 import { exposeSocket, removeGroupSocket } from "#shared/graph/edits/group-sockets";
+import { motionsOf } from "#shared/graph/edits/loop";
 import { resetValue } from "#shared/graph/edits/values";
 import type { SocketRef } from "#shared/graph/schema";
 import { carriedSockets, currentKey, nextKey, slotKey } from "#shared/graph/shape";
 import type { Edit } from "../../state/document";
+import { MOTIONS, startLoop } from "../../time/loop-input";
 import { endOf } from "../gestures/drag-wire";
 import { currentScene } from "../scene/current-scene";
 import type { Port } from "../scene/ports";
 import { type NodeView, wireId } from "../scene/scene";
 import { applyAndShow, probe } from "../selection";
-import { sendToViewer } from "../viewer-link";
+import { SINKS, sendToViewer, sinkFor } from "../viewer-link";
 
 export interface Action {
   label: string;
@@ -24,7 +26,9 @@ export function editAction(label: string, edit: Edit): Action {
 }
 
 export function viewerActions(output: SocketRef): Action[] {
-  return currentScene().scope.group ? [] : [{ label: "Wire to the Viewer", run: () => sendToViewer(output) }];
+  return currentScene().scope.group
+    ? []
+    : [{ label: SINKS[sinkFor(output)].action, run: () => sendToViewer(output) }];
 }
 
 /** What can be done to one socket, as opposed to its node. */
@@ -45,6 +49,10 @@ export function socketActions(view: NodeView, port: Port): Action[] {
     side === "output" && { label: `Show ${socket.label} in the viewer`, run: () => probe(ref) },
     ...(side === "output" ? viewerActions(ref) : []),
     wired && editAction(`Disconnect ${socket.label}`, (target) => disconnect(target, fed)),
+    ...(hasField ? motionsOf(scope, ref) : []).map((motion) => ({
+      label: `Animate: ${MOTIONS[motion].label.toLowerCase()}`,
+      run: () => startLoop(ref, motion),
+    })),
     hasField &&
       !scope.group &&
       node.type !== "@control" &&

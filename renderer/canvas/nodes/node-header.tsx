@@ -1,12 +1,19 @@
 import { ChevronDown, Layers, Plus } from "lucide-react";
 import type { ReactNode } from "react";
+import { poemOf, wiresOf } from "#shared/graph/checks/structure";
+import { remember } from "#shared/graph/checks/traversal";
+import { isHost } from "#shared/graph/checks/wire-rules";
 import { addCarried, addSlot } from "#shared/graph/edits/frame-sockets";
+import { isAutomatic } from "#shared/graph/edits/frames";
 import { DOMAIN_SOCKET } from "#shared/graph/edits/node-size";
 import { renameNode, setCollapsed } from "#shared/graph/edits/properties";
+import { outputOf, type Scope } from "#shared/graph/shape";
+import { DOMAINS } from "#shared/library/host-nodes";
 import type { Diagnostic } from "#shared/scribble/types";
 import { DraftInput } from "../../fields/draft-input";
 import { TimeBadge } from "../../profiler/time-badge";
 import { apply, type Edit } from "../../state/document";
+import { useScope } from "../../state/scope";
 import { useCanvas } from "../canvas-state";
 import { enterGroup } from "../groups";
 import { helpOn } from "../help/help-card";
@@ -66,18 +73,38 @@ function AddButton({ noun, help, edit }: { noun: string; help: string; edit: Edi
   );
 }
 
+const FOLLOWS_INPUT = DOMAINS.indexOf("input");
+
+/** A poem that follows its input but has none runs over the picture, and says so. */
+const UNFED_DOMAIN_SOCKET = {
+  ...DOMAIN_SOCKET,
+  options: DOMAIN_SOCKET.options?.with(FOLLOWS_INPUT, "Pixel (auto)"),
+};
+
+const fedPoems = remember((scope: Scope): ReadonlySet<string | undefined> => {
+  const entering = wiresOf(scope).filter(({ from, to }) => {
+    const output = outputOf(scope, from);
+    return output && !isHost(output) && poemOf(scope, from.node) !== poemOf(scope, to.node);
+  });
+  return new Set(entering.map(({ to }) => poemOf(scope, to.node)));
+});
+
+function DomainMenu({ view }: { view: NodeView }): ReactNode {
+  const isUnfed = useScope(({ scope }) => isAutomatic(view.node) && !fedPoems(scope).has(view.id));
+  return (
+    <span className="node-domain">
+      <InputField labelled view={view} socket={isUnfed ? UNFED_DOMAIN_SOCKET : DOMAIN_SOCKET} />
+    </span>
+  );
+}
+
 function FrameTools({ view }: { view: NodeView }): ReactNode {
   const { id, definition } = view;
-  const domain = definition?.type === "@poem" ? DOMAIN_SOCKET : undefined;
   const slot =
     definition?.slots && "repeatable" in definition.slots ? definition.slots.repeatable : undefined;
   return (
     <>
-      {domain && (
-        <span className="node-domain">
-          <InputField labelled view={view} socket={domain} />
-        </span>
-      )}
+      {definition?.type === "@poem" && <DomainMenu view={view} />}
       {definition?.carries && (
         <AddButton
           noun="Value"
