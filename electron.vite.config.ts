@@ -1,12 +1,12 @@
 import react from "@vitejs/plugin-react";
 import { defineConfig } from "electron-vite";
+import { quickStart } from "./electron/bundling/quick-start";
 
 const entries = {
   index: "electron/main/index.ts",
-  cli: "electron/cli/main.ts",
-  engine: "electron/engine/main.ts",
   "codec-worker": "electron/host/media/codec-worker.ts",
 };
+const programs = { cli: "electron/cli/main.ts", engine: "electron/engine/main.ts" };
 
 // The command line runs on Node 20, and the oldest Electron in use is 41.
 const NODE = "node20";
@@ -14,6 +14,7 @@ const CHROME = "chrome146";
 
 export default defineConfig({
   main: {
+    plugins: [quickStart(programs)],
     build: {
       target: NODE,
       rolldownOptions: {
@@ -21,7 +22,6 @@ export default defineConfig({
         output: {
           // Code finds the engine's entry beside itself, whichever chunk it is in.
           chunkFileNames: "[name]-[hash].js",
-          postBanner: ({ fileName }) => (fileName === "cli.js" ? "#!/usr/bin/env node" : ""),
         },
       },
     },

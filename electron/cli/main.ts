@@ -21,7 +21,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 });
 
 // Not awaited: lazily loaded chunks may import this one, and would wait for it forever.
-createProgram()
+export const finished: Promise<unknown> = createProgram()
   .parseAsync()
   .catch((error) => {
     process.exitCode = report(error);

@@ -1,13 +1,12 @@
 import { dirname, resolve } from "node:path";
 import { parseDocument } from "#shared/graph/file/parse-document";
-import { readLibrary } from "#shared/library/library";
 import { DiagnosticError, fail } from "#shared/protocol/diagnostic-error";
 import { lineText, locate } from "#shared/scribble/source";
 import type { Diagnostic, SourceFile } from "#shared/scribble/types";
 import { readDocumentText } from "../host/documents/sources";
 import { readEmbeddedGraph } from "../host/media/png-graph";
 import type { Project } from "../host/pipeline/types";
-import { readLibraryFiles } from "../host/scribbles/library-files";
+import { loadLibrary } from "../host/scribbles/library-files";
 import { printDiagnostics } from "./print";
 
 export interface OpenProject {
@@ -26,7 +25,7 @@ export async function openProject(path: string): Promise<OpenProject> {
   const { document, diagnostics } = parseDocument(text, path);
   if (!document) throw new DiagnosticError(diagnostics);
   printDiagnostics(diagnostics);
-  const library = readLibrary(readLibraryFiles());
+  const library = loadLibrary();
   return { project: { document, library, directory: dirname(resolve(path)) }, source: { path, text } };
 }
 

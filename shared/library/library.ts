@@ -113,10 +113,15 @@ function extend(base: Library, files: readonly LibraryFile[], groups: GraphDocum
   return draft;
 }
 
-/** The node catalogue. A later file's names hide an earlier one's. */
-export function readLibrary(files: readonly LibraryFile[]): Library {
-  const definitions = new Map(HOST_NODES.map((definition) => [definition.type, definition]));
-  return extend({ definitions, items: new Map(), diagnostics: [] }, files);
+const HOST_LIBRARY: Library = {
+  definitions: new Map(HOST_NODES.map((definition) => [definition.type, definition])),
+  items: new Map(),
+  diagnostics: [],
+};
+
+/** The node catalogue: what `earlier` files gave, and these. A later file's names hide an earlier one's. */
+export function readLibrary(files: readonly LibraryFile[], earlier = HOST_LIBRARY): Library {
+  return extend(earlier, files);
 }
 
 type OwnDefinitions = Pick<GraphDocument, "groups" | "scribbles">;

@@ -1,10 +1,9 @@
 import { dirname, resolve } from "node:path";
 import { printDocument } from "#shared/graph/file/print-document";
-import { readLibrary } from "#shared/library/library";
 import { withRelativePaths } from "../../host/documents/file-paths";
 import { sourceFromScribble } from "../../host/documents/imported";
 import { writeTextFile } from "../../host/media/code-files";
-import { readLibraryFiles } from "../../host/scribbles/library-files";
+import { loadLibrary } from "../../host/scribbles/library-files";
 import { WrongCall } from "../exit";
 import { isGraphFile, refuseOverwriting } from "../files";
 import { printDiagnostics, printLines } from "../print";
@@ -12,7 +11,7 @@ import { printDiagnostics, printLines } from "../print";
 export async function importFile(file: string, { output }: { output: string }): Promise<void> {
   if (isGraphFile(file)) throw new WrongCall(`${file} is not a scribble.`, "Import takes a .qbl or a .cl.");
   refuseOverwriting(output, [file]);
-  const library = readLibrary(readLibraryFiles());
+  const library = loadLibrary();
   const { document, warnings } = await sourceFromScribble(file, library);
   printDiagnostics(warnings);
   await writeTextFile(

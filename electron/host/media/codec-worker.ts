@@ -13,7 +13,9 @@ interface Runtime {
 
 const STRIP_BYTE_LENGTH = 2 ** 26;
 
-const vips = await Vips({
+let vips: Awaited<ReturnType<typeof Vips>>;
+
+const started = Vips({
   dynamicLibraries: [],
   preRun: (runtime: Runtime) => {
     // Silences its remarks on odd files, which would land on the command line's standard error.
@@ -23,9 +25,11 @@ const vips = await Vips({
     runtime.setAutoDeleteLater(true);
     runtime.setDelayFunction(queueMicrotask);
   },
+}).then((library) => {
+  vips = library;
+  vips.Cache.max(0);
+  vips.blockUntrusted(true);
 });
-vips.Cache.max(0);
-vips.blockUntrusted(true);
 
 const intField = (image: Image, name: string): number => (image.getTypeof(name) ? image.getInt(name) : 1);
 const isDeep = (image: Image): boolean => image.format !== "uchar";
@@ -96,7 +100,8 @@ function answer({ operation, parameters }: CodecRequest): CodecReply {
   }
 }
 
-parentPort?.on("message", (request: CodecRequest) => {
+parentPort?.on("message", async (request: CodecRequest) => {
+  await started;
   const reply = answer(request);
   const bytes = "result" in reply && reply.result instanceof Uint8Array ? [reply.result.buffer] : [];
   parentPort?.postMessage(reply, bytes as ArrayBuffer[]);
