@@ -15,7 +15,7 @@ export const DOMAIN_INPUTS: Record<DomainKind, string[]> = {
   once: [],
 };
 
-export const CHART_STYLES = ["Line", "Scatter", "Histogram"] as const;
+export const CHART_STYLES = ["Line", "Scatter", "Histogram", "Bars"] as const;
 
 function socket(key: string, label: string, type: SocketType, help: string, more?: Partial<Socket>): Socket {
   return { key, label, type, help, ...more };

@@ -11,6 +11,8 @@ export interface Table {
   columns: Column[];
   /** Those that concern every column. */
   warnings: string[];
+  /** The first column's cells, such as dates, which a chart writes along its foot. A long table has none. */
+  rowNames: string[];
 }
 
 export const MAX_COLUMN_COUNT = 4096;
@@ -19,11 +21,14 @@ export const MAX_ROW_LENGTH = 2 ** 20;
 
 const TOTAL = /^((grand |sub)?totals?|sum):?$/i;
 const LISTED_COUNT = 30;
+const MAX_NAMED_ROW_COUNT = 20_000;
+const MAX_ROW_NAME_LENGTH = 24;
 
 /** Takes a file's text piece by piece, so that its reader can do other work in between. */
 export class TableReader {
   private layout?: Layout;
   private columns: ColumnReader[] = [];
+  private readonly rowNames: string[] = [];
   private pending = "";
   private rowCount = 0;
   /** A row labelled as a total, held back until it is known whether it is the last. */
@@ -47,6 +52,7 @@ export class TableReader {
     return {
       name,
       columns: this.columns.map((column) => column.finish(delimiter, marks)),
+      rowNames: this.rowNames.length > MAX_NAMED_ROW_COUNT ? [] : this.rowNames,
       warnings: [
         ...(hasHeader ? [] : [`${name} has no header row, so its first row counts as data.`]),
         ...(total ? [`Row ${total.row} of ${name} is a total, and is left out.`] : []),
@@ -101,6 +107,11 @@ export class TableReader {
   }
 
   private store(cells: readonly string[], row: number): void {
+    if (this.rowNames.length <= MAX_NAMED_ROW_COUNT) {
+      const [name = ""] = cells;
+      const isLong = name.length > MAX_ROW_NAME_LENGTH;
+      this.rowNames.push(isLong ? `${name.slice(0, MAX_ROW_NAME_LENGTH - 1)}…` : name);
+    }
     for (const [index, column] of this.columns.entries()) column.add(cells[index] ?? "", row);
   }
 }

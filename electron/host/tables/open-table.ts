@@ -38,6 +38,12 @@ export async function numericHeaders(path: string): Promise<string[]> {
   return table.columns.filter(({ isNumeric }) => isNumeric).map(({ header }) => header);
 }
 
+/** The first column's header and cells, which name the rows. */
+export async function rowNamesOf(path: string): Promise<{ header: string; names: string[] }> {
+  const { table } = await tables.get(path);
+  return { header: table.columns[0]?.header ?? "", names: table.rowNames };
+}
+
 /** One column of a CSV or TSV file, which is parsed once for each version of it. Rejects with a `DiagnosticError`. */
 export async function openColumn(path: string, wanted: string): Promise<SourceData & { header: string }> {
   const { key, table } = await tables.get(path);
