@@ -1,7 +1,6 @@
-import { readFileSync } from "node:fs";
 import { isInteger, isSafeNumber, parse } from "lossless-json";
 import { fail } from "#shared/protocol/diagnostic-error";
-import { failToRead } from "../host/media/file-errors";
+import { readBytes } from "../host/documents/read-file";
 import { WrongCall } from "./exit";
 import type { Assignment } from "./options";
 
@@ -9,13 +8,10 @@ import type { Assignment } from "./options";
 const parseNumber = (text: string): number | bigint =>
   isInteger(text) && !isSafeNumber(text) ? BigInt(text) : Number(text);
 
-function readJsonFile(path: string): string {
-  try {
-    return new TextDecoder().decode(readFileSync(path));
-  } catch (error) {
-    return failToRead(path, error);
-  }
-}
+export const MAX_ARGUMENT_BYTE_LENGTH = 256_000_000;
+
+const readJsonFile = (path: string): string =>
+  new TextDecoder().decode(readBytes(path, MAX_ARGUMENT_BYTE_LENGTH));
 
 /** A bare word (a path, a sampler, `NaN`) needs no quotes; whether it suits is for its parameter to say. */
 function parseValue(name: string, text: string): unknown {

@@ -7,7 +7,7 @@ import type { DroppedFile, FileKind } from "#shared/protocol/bridge";
 import { fail } from "#shared/protocol/diagnostic-error";
 import { documentNameOf } from "#shared/scribble/source";
 import { listExamples } from "../host/documents/examples";
-import { sourceFromScribble, sourceOrFaultyText } from "../host/documents/imported";
+import { sourceFromMended, sourceOrFaultyText } from "../host/documents/imported";
 import {
   type DocumentSource,
   sourceFromExample,
@@ -117,9 +117,8 @@ export async function revert(editor: Editor): Promise<void> {
 export async function importMended(editor: Editor, text: string): Promise<void> {
   const { faulty, copiedFrom } = editor.current.source;
   if (!faulty || copiedFrom === undefined) fail("nothing-to-mend", "No scribble is waiting to be mended.");
-  const source = await sourceFromScribble(copiedFrom, editor.services.scribbles.library, text);
-  // The mending is in no file yet.
-  await replaceWith(editor, { ...source, recovered: true });
+  const source = await sourceFromMended(copiedFrom, editor.services.scribbles.library, faulty, text);
+  await replaceWith(editor, source);
 }
 
 export async function chooseDataFile({ dialogs, services }: Editor, kind: FileKind): Promise<string> {
@@ -139,8 +138,7 @@ export async function kindOfDropped(path: string, prefer: "open" | "data"): Prom
 
 /** Writes a group, and the scribbles that it needs, into the user's library. */
 export async function saveGroup(editor: Editor, document: GraphDocument, type: string): Promise<void> {
-  const { scribbles } = editor.services;
-  const saved = groupFiles({ library: scribbles.library, document }, type);
+  const saved = groupFiles(editor.projectOf(document), type);
   if (!saved.ok) fail("group-not-saved", saved.reason);
   editor.refuseUntrusted(document);
   await writeToLibrary(editor, saved.files);

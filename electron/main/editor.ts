@@ -150,13 +150,14 @@ export class Editor {
 
   private adopt(source: DocumentSource, recoveryId?: string): OpenDocument {
     const { recovery, scribbles, chosenFiles } = this.services;
-    chosenFiles.addAllIn(source.document, scribbles.library);
+    chosenFiles.addAllIn(source, scribbles.library);
     if (source.file) this.dialogs.startBeside(source.file.path);
     const home = {
       recovery,
       library: () => scribbles.library,
       onStatus: () => this.showStatus(),
       onProblem: (message: string) => this.report(message),
+      onSave: (hash: string) => chosenFiles.noteSaved(hash),
     };
     return new OpenDocument(source, home, recoveryId);
   }

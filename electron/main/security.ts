@@ -1,4 +1,5 @@
 import { join, relative } from "node:path";
+import { unescape as unescapeUrl } from "node:querystring";
 import { pathToFileURL } from "node:url";
 import { app, net, protocol, session, type WebPreferences } from "electron";
 import { thumbnailDirectory } from "../host/documents/examples";
@@ -39,7 +40,7 @@ export const WEB_PREFERENCES: WebPreferences = {
 
 /** The page has a scheme of its own, since one loaded from `file:` could read any file. */
 async function serve(request: Request): Promise<Response> {
-  const path = decodeURIComponent(new URL(request.url).pathname);
+  const path = unescapeUrl(new URL(request.url).pathname);
   const [folder, name] = path.startsWith(THUMBNAILS)
     ? [thumbnailDirectory, path.slice(THUMBNAILS.length)]
     : [join(packageDirectory, "out", "renderer"), path];
@@ -62,6 +63,9 @@ export function secureApp(): void {
   ]);
   app.on("web-contents-created", (_event, contents) => {
     contents.setWindowOpenHandler(() => ({ action: "deny" }));
+    contents.on("will-attach-webview", (event) => event.preventDefault());
+    // WebRTC heeds neither the content security policy nor the rule on hosts.
+    contents.setWebRTCIPHandlingPolicy("disable_non_proxied_udp");
     contents.on("will-frame-navigate", (event) => {
       // The page may load itself again.
       if (!event.isMainFrame || event.url !== PAGE_URL) event.preventDefault();

@@ -25,7 +25,8 @@ export function mapFilePaths(
   return produce(document, (draft) => {
     for (const [type, canvas] of [[undefined, document] as const, ...Object.entries(document.groups ?? {})]) {
       const group = type === undefined ? undefined : draft.groups?.[type];
-      for (const socket of group?.inputs.filter(isFile) ?? []) rewriteIn(socket, "default");
+      for (const socket of group ? [...group.inputs, ...group.outputs].filter(isFile) : [])
+        rewriteIn(socket, "default");
       for (const [id, original] of Object.entries(canvas.nodes)) {
         for (const { key } of inputsOf(original, document, definitions).filter(isFile)) {
           const node = (group ?? draft).nodes[id];

@@ -14,6 +14,7 @@ import { exportScribble } from "../pipeline/export-code";
 import { openScribble } from "../scribbles/includes";
 import { withoutLibraryCopies } from "../scribbles/library-copies";
 import { withFullPaths } from "./file-paths";
+import { leadsDownward } from "./read-file";
 import { type DocumentSource, emptySource } from "./sources";
 
 const NOT_AS_EXPORTED: Diagnostic = {
@@ -35,21 +36,19 @@ function exporter(library: Library, path: string): WriteScribble {
   };
 }
 
+const isCodeBelow = (written: string): boolean => leadsDownward(written) && /\.(qbl|cl|h)$/i.test(written);
+
 function lacksNodes(library: Library, document: GraphDocument): boolean {
   return checkDocument(libraryFor(library, document), document).some(({ code }) => code === "unknown-node");
 }
 
-/**
- * A scribble or OpenCL C file as an untitled graph. `edited` stands in for the file's text. Rejects with a
- * `DiagnosticError` if it does not compile.
- */
+/** A scribble or OpenCL C file as an untitled graph. Rejects with a `DiagnosticError` if it does not compile. */
 export async function sourceFromScribble(
   path: string,
   library: Library,
-  edited?: string,
+  { source, resolveInclude } = openScribble(path),
 ): Promise<DocumentSource> {
-  const { source, resolveInclude } = openScribble(path);
-  const text = edited ?? source.text;
+  const { text } = source;
   const comment = readGraphComment(text);
   let exported = comment?.document && !lacksNodes(library, comment.document) ? comment.document : undefined;
   if (exported && comment?.isEdited)
@@ -65,11 +64,30 @@ export async function sourceFromScribble(
   };
 }
 
-/** The same, but a file that does not compile gives an empty graph, with the text for the user to mend. */
+/** `text` takes the faulty file's place. It comes from the page, so it includes only code that the file could mean. */
+export async function sourceFromMended(
+  path: string,
+  library: Library,
+  faulty: FaultyScribble,
+  text: string,
+): Promise<DocumentSource> {
+  const { source, resolveInclude } = openScribble(path);
+  const imported = await sourceFromScribble(path, library, {
+    source: { ...source, text },
+    resolveInclude: (written, from) => {
+      const isNew = from === source.path && !faulty.includes.some((include) => include.written === written);
+      return isNew && !isCodeBelow(written) ? undefined : resolveInclude(written, from);
+    },
+  });
+  // The mending is in no file yet.
+  return { ...imported, recovered: true, mended: true };
+}
+
+/** As `sourceFromScribble`, but a file that does not compile gives an empty graph, with the text for the user to mend. */
 export async function sourceOrFaultyText(path: string, library: Library): Promise<DocumentSource> {
   const { source, resolveInclude } = openScribble(path);
   try {
-    return await sourceFromScribble(path, library);
+    return await sourceFromScribble(path, library, { source, resolveInclude });
   } catch (error) {
     const includes: FaultyScribble["includes"] = [];
     const { program } = compile(source, {

@@ -19,6 +19,7 @@ function homeIn(state: string) {
     library: () => library,
     onStatus: vi.fn(),
     onProblem: vi.fn(),
+    onSave: vi.fn(),
   };
 }
 

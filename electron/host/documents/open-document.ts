@@ -30,6 +30,8 @@ export interface DocumentHome {
   library(): Library;
   onStatus(status: DocumentStatus): void;
   onProblem(message: string): void;
+  /** A file with this hash is about to be written. */
+  onSave(hash: string): void;
 }
 
 /** Edits can take a graph past the limits of a file, and a good file must not give way to one that is refused. */
@@ -108,6 +110,7 @@ export class OpenDocument {
       );
       refuseUnreadable(fileText, path);
       const hash = hashOf(fileText);
+      this.home.onSave(hash);
       if (this.file?.path === path) {
         // After a crash, the copy is then no older than the file, and knows the new file for our own.
         this.file = { ...this.file, nextHash: hash };

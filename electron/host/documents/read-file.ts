@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { win32 } from "node:path";
 import { fail } from "#shared/protocol/diagnostic-error";
 import { locate } from "#shared/scribble/source";
 import { failToRead } from "../media/file-errors";
@@ -11,6 +12,11 @@ const PASSED_PIPE = /^\/dev\/(stdin|fd\/\d+)$/;
 
 /** UTF-8 takes at most three bytes for each code unit. */
 export const byteLengthFor = (length: number): number => 3 * length;
+
+/** Whether the path stays in the folder that it starts from. */
+export function leadsDownward(path: string): boolean {
+  return !win32.isAbsolute(path) && !path.split(/[\\/]/).includes("..");
+}
 
 /** Its size. Opening a named pipe would wait for a writer, and a device may never end. */
 export function requirePlainFile(path: string): number {

@@ -25,6 +25,8 @@ export interface DocumentSource {
   copiedFrom?: string;
   /** It holds unsaved work. */
   recovered?: boolean;
+  /** Its text came from the page, in place of a faulty scribble's. */
+  mended?: boolean;
   faulty?: FaultyScribble;
 }
 
