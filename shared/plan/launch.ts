@@ -3,6 +3,9 @@ import type { Layout } from "../graph/to-scribble/work-groups";
 import { type Expression, operate, product } from "./expression";
 import type { Launch, PlanProgram } from "./types";
 
+/** Kernels count items, and the words of a buffer, in an `int`. */
+export const MAX_ITEMS = 2_000_000_000;
+
 /** Enough to fill a CPU's vector units and hide their latency, and few enough to stay in its first cache. */
 const CPU_LANES = 128;
 

@@ -53,6 +53,8 @@ export interface Job {
   fresh?: boolean;
   /** Runs the tasks that launch for this node, cached or not. */
   freshNode?: string;
+  /** No later job will want its results, so a large plan's buffers go as soon as its tasks are done with them. */
+  once?: boolean;
   /** Launches as the plan says, whatever has been tuned for the device. */
   untuned?: boolean;
 }
