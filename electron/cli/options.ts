@@ -1,5 +1,6 @@
 import { InvalidArgumentError } from "commander";
 import { DOCUMENT_LIMITS } from "#shared/graph/file/limits";
+import { ADDRESS_FORM, parseServerAddress } from "#shared/protocol/servers";
 import type { Size } from "../host/media/picture";
 import type { FrameRange } from "../host/media/write-frames";
 
@@ -9,7 +10,8 @@ export interface RunOptions {
   output?: string;
   size?: Size;
   quality?: number;
-  device?: string;
+  device?: string[];
+  remote?: string[];
   timeout?: number;
   json?: boolean;
   trace?: string;
@@ -75,6 +77,10 @@ export function parseDepth(text: string): 8 | 16 {
 
 export function addName(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];
+}
+
+export function addServer(text: string, earlier: string[] = []): string[] {
+  return [...new Set([...earlier, parseServerAddress(text) ?? refuse(ADDRESS_FORM)])];
 }
 
 export function addAssignment(text: string, earlier: Assignment[] = []): Assignment[] {

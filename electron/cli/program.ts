@@ -3,6 +3,7 @@ import { version } from "../../package.json";
 import {
   addAssignment,
   addName,
+  addServer,
   parseDepth,
   parseDimensions,
   parseFrames,
@@ -10,6 +11,8 @@ import {
   parseSeconds,
   parseSize,
 } from "./options";
+
+const REMOTE = "--remote <HOST:PORT>";
 
 const examples = (...lines: string[]): string =>
   `\nExamples:\n${lines.map((line) => `  ${line}`).join("\n")}`;
@@ -22,7 +25,12 @@ function addRun(program: Command): void {
     .option("-o, --output <file>", "write the picture: .png .jpg .webp .gif .mp4 .webm")
     .option("--size <WxH>", "the picture's size in pixels", parseSize)
     .option("--quality <1-100>", "for JPEG and WebP (default: 92)", parseQuality)
-    .option("--device <device>", 'an index or part of a name from "quibble devices"')
+    .option(
+      "--device <device>",
+      'an index or part of a name from "quibble devices", or "all"; repeat it to share the work',
+      addName,
+    )
+    .option(REMOTE, "use the devices of a pocld server; may be repeated", addServer)
     .option("--timeout <seconds>", "give up after this long", parseSeconds)
     .option("--json", "print one object with profile, values and buffers")
     .option("--trace <file>", "write the timeline as a Chrome trace, which Perfetto opens")
@@ -43,6 +51,8 @@ function addRun(program: Command): void {
         "quibble run flame.qgraph --size 3840x2160 -o wallpaper.png",
         'quibble run effect.qgraph --set photo=cat.jpg --set "Tint=#ff8800" -o cat.webp',
         "quibble run loop.qgraph --frames 0..119 -o loop.mp4",
+        "quibble run loop.qgraph --device gpu --device cpu -o loop.mp4",
+        'quibble run loop.qgraph --remote studio:10998 --resume -o "frames/####.png"',
         "quibble run shader.qbl --size 1920x1080 -o shader.png",
         "quibble run scale.qbl --poem scale --arg 'data=[1,2,3]' --arg factor=2 --json",
       ),
@@ -60,6 +70,8 @@ export function createProgram(): Command {
     .showHelpAfterError("Add --help to see how to call it.")
     .helpCommand(true)
     .argument("[file...]", "what to open in the app")
+    .enablePositionalOptions()
+    .option(REMOTE, "add a pocld server to the app's devices", addServer)
     .addHelpText(
       "after",
       examples(
@@ -69,7 +81,11 @@ export function createProgram(): Command {
         "quibble export flame.qgraph -o kernels",
       ),
     );
-  program.action(async (files) => {
+  program.hook("preSubcommand", (_, command) => {
+    if (program.opts().remote) program.error(`error: --remote goes after "${command.name()}".`);
+  });
+  program.action(async (files, { remote }) => {
+    if (remote) await (await import("../host/devices/server-file")).rememberServers(remote);
     const commands = program.commands.map((command) => command.name());
     await (await import("./commands/open")).open(files, commands);
   });
@@ -105,7 +121,15 @@ export function createProgram(): Command {
     .command("devices")
     .description("list the OpenCL platforms and devices")
     .option("--json", "print them as JSON")
-    .addHelpText("after", examples("quibble devices", "quibble run flame.qgraph --device 1"))
+    .option(REMOTE, "also list the devices of a pocld server; may be repeated", addServer)
+    .addHelpText(
+      "after",
+      examples(
+        "quibble devices",
+        "quibble devices --remote studio:10998",
+        "quibble run flame.qgraph --device 1",
+      ),
+    )
     .action(async (options) => (await import("./commands/devices")).listDevices(options));
   return program;
 }

@@ -1,6 +1,8 @@
 import { stringify } from "lossless-json";
 import { chromeTrace, joinTimelines } from "#shared/profiling/chrome-trace";
-import type { DeviceInfo, RunReport, TimelineEvent } from "#shared/protocol/engine";
+import { distinctName } from "#shared/protocol/device-names";
+import type { RunReport, TimelineEvent } from "#shared/protocol/engine";
+import type { Contribution } from "../host/devices/team";
 import { writeTextFile } from "../host/media/code-files";
 import { formatTable, printLines } from "./print";
 
@@ -8,6 +10,7 @@ interface Results {
   values: Record<string, unknown>;
   buffers: Record<string, unknown[]>;
   files: string[];
+  devices: Contribution[];
 }
 
 const SHOWN_LENGTH = 64;
@@ -27,15 +30,38 @@ function describeFiles(files: string[]): string[] {
   ];
 }
 
+interface Share {
+  name: string;
+  /** Of the frames and sample batches, from 0 to 1. */
+  share: number;
+  lost: boolean;
+}
+
+function sharesOf(devices: readonly Contribution[]): Share[] {
+  const total = devices.reduce((sum, { frames }) => sum + frames, 0);
+  return devices.map(({ device, frames, isLost }) => ({
+    name: distinctName(device),
+    share: total && frames / total,
+    lost: isLost,
+  }));
+}
+
+function describeShares(shares: readonly Share[]): string[] {
+  if (shares.length < 2 || shares.every(({ share }) => share === 0)) return [];
+  const rows = shares.map(({ name, share, lost }) => [
+    name,
+    `${Math.round(100 * share)}%`,
+    lost ? "dropped out" : "",
+  ]);
+  return formatTable([["Device", "Work", ""], ...rows], [1]);
+}
+
 /** Gathers the times of one run, or of many frames, and prints them with the results. */
 export class RunSummary {
   private readonly msByPoem = new Map<string, number>();
   private readonly timelines: TimelineEvent[][] = [];
 
-  constructor(
-    private readonly device: DeviceInfo,
-    private readonly options: { json?: boolean; trace?: string },
-  ) {}
+  constructor(private readonly options: { json?: boolean; trace?: string }) {}
 
   /** What kernels printed goes out at once: to standard error if standard output is for JSON. */
   add({ profile, timeline, printed }: Pick<RunReport, "profile" | "timeline" | "printed">): void {
@@ -47,18 +73,26 @@ export class RunSummary {
   }
 
   /** Also writes the trace, if one was asked for. */
-  async print({ values, buffers, files }: Results): Promise<void> {
+  async print({ values, buffers, files, devices }: Results): Promise<void> {
     const { trace } = this.options;
     if (trace !== undefined) await writeTextFile(trace, chromeTrace(joinTimelines(this.timelines)));
     const profile = [...this.msByPoem].map(([poem, ms]) => ({ poem, ms }));
+    const shares = sharesOf(devices);
+    const drawers = shares.filter(({ share }) => share > 0);
+    const device = (drawers.length > 0 ? drawers : shares).map(({ name }) => name).join(" and ");
     if (this.options.json) {
-      process.stdout.write(`${stringify({ profile, values, buffers, files, device: this.device.name })}\n`);
+      process.stdout.write(`${stringify({ profile, values, buffers, files, device, devices: shares })}\n`);
       return;
     }
     const results = Object.entries({ ...values, ...buffers }).map(
       ([name, value]) => `${name} = ${preview(value)}`,
     );
-    const sections = [results, this.table(profile), describeFiles(files)].filter((lines) => lines.length > 0);
+    const sections = [
+      results,
+      this.table(profile, device),
+      describeShares(shares),
+      describeFiles(files),
+    ].filter((lines) => lines.length > 0);
     printLines(
       sections.length > 0
         ? [sections.map((lines) => lines.join("\n")).join("\n\n")]
@@ -66,12 +100,12 @@ export class RunSummary {
     );
   }
 
-  private table(profile: { poem: string; ms: number }[]): string[] {
+  private table(profile: { poem: string; ms: number }[], device: string): string[] {
     if (profile.length === 0) return [];
     const total = profile.reduce((sum, { ms }) => sum + ms, 0);
     const rows = [...profile, ...(profile.length > 1 ? [{ poem: "Total", ms: total }] : [])].map(
       ({ poem, ms }) => [poem, `${ms.toFixed(3)} ms`, `${Math.round(total > 0 ? (100 * ms) / total : 0)}%`],
     );
-    return [`On ${this.device.name}:`, ...formatTable([["Poem", "Time", "Share"], ...rows], [1, 2])];
+    return [`On ${device}:`, ...formatTable([["Poem", "Time", "Share"], ...rows], [1, 2])];
   }
 }

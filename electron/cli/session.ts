@@ -1,15 +1,15 @@
-import { fileURLToPath } from "node:url";
 import { DiagnosticError } from "#shared/protocol/diagnostic-error";
 import type { DeviceList } from "#shared/protocol/engine";
-import { nodeProcess } from "../host/engine/node-process";
-import { createEngine } from "../host/engine/supervisor";
-import type { Engine } from "../host/engine/types";
+import { DevicePool } from "../host/devices/device-pool";
+import { Servers } from "../host/devices/servers";
 import { cacheDirectory } from "../host/paths";
 import { Interruption } from "./exit";
+import type { RunOptions } from "./options";
+import { runtime } from "./runtime";
 
 export interface Session {
-  engine: Engine;
-  /** Asked for at once, so that the driver loads while this process reads its files. */
+  engine: DevicePool;
+  /** This computer's, asked for at once so that the driver loads while this process reads its files. */
   devices: Promise<DeviceList>;
   signal: AbortSignal;
 }
@@ -18,17 +18,18 @@ const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 
 /** Runs `work` with an engine, which is gone afterwards, whether it ends, fails, is interrupted or times out. */
 export async function withEngine(
-  timeoutSeconds: number | undefined,
+  { timeout: timeoutSeconds, remote = [] }: Pick<RunOptions, "timeout" | "remote">,
   work: (session: Session) => Promise<void>,
 ): Promise<void> {
-  const entry = fileURLToPath(new URL("engine.js", import.meta.url));
   // Node reads these certificates as it starts, which is slow, and the engine has no use for them.
   const environment = { NODE_EXTRA_CA_CERTS: undefined };
-  const engine = createEngine({ spawn: nodeProcess(entry), cacheDirectory: cacheDirectory(), environment });
+  const options = { spawn: runtime.spawnEngine, cacheDirectory: cacheDirectory(), environment };
+  const engine = new DevicePool(options, new Servers(options));
+  const dispose = (): Promise<unknown> => Promise.all([engine.dispose(), engine.servers.setAddresses([])]);
   const controller = new AbortController();
   const { signal } = controller;
   // Ending the process is the one way to stop a kernel, a build or a driver that hangs while listing.
-  signal.addEventListener("abort", () => engine.dispose());
+  signal.addEventListener("abort", dispose);
 
   const interrupt = (name: NodeJS.Signals): void => controller.abort(new Interruption(name));
   for (const name of SIGNALS) process.once(name, interrupt);
@@ -38,7 +39,8 @@ export async function withEngine(
   };
   const timer = timeoutSeconds === undefined ? undefined : setTimeout(timeOut, timeoutSeconds * 1000);
 
-  const devices = engine.listDevices();
+  const devices = engine.listLocalDevices();
+  void engine.servers.setAddresses(remote);
   // Bad input may end the work before anything has waited for the list.
   devices.catch(() => {});
   try {
@@ -47,7 +49,7 @@ export async function withEngine(
     throw signal.aborted ? signal.reason : error;
   } finally {
     clearTimeout(timer);
-    await engine.dispose();
+    await dispose();
     for (const name of SIGNALS) process.off(name, interrupt);
   }
 }

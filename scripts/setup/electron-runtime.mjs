@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { attempt, isOnPath, isRoot, npm, root, runAsRoot, SetupError, say } from "./terminal.mjs";
+import { attempt, findMamba, isRoot, npm, root, runAsRoot, SetupError, say } from "./terminal.mjs";
 
 /** conda-forge has no Electron of its own, but this package holds a stock 41.1.0. */
 const CONDA_PACKAGE = {
@@ -70,7 +70,7 @@ function fetchCondaPackage(mamba, scratch) {
 }
 
 function copyFromConda() {
-  const mamba = ["micromamba", "mamba"].find(isOnPath);
+  const mamba = findMamba();
   if (!mamba || process.platform !== "linux" || process.arch !== "x64") {
     throw new SetupError(
       [

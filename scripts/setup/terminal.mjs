@@ -20,6 +20,11 @@ export function isOnPath(program) {
   return (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, program)));
 }
 
+/** @returns {string | undefined} A client for conda-forge. */
+export function findMamba() {
+  return ["micromamba", "mamba"].find(isOnPath);
+}
+
 /**
  * Runs a program in the project's folder, showing its output.
  * @param {string} program

@@ -1,7 +1,9 @@
 import { fail } from "#shared/protocol/diagnostic-error";
 import type { DeviceInfo } from "#shared/protocol/engine";
+import type { RunOptions } from "../options";
 import { formatTable, printDiagnostics, printLines } from "../print";
 import { withEngine } from "../session";
+import { serverWarning } from "../team";
 
 function rowOf(device: DeviceInfo): string[] {
   const { cVersion } = device.target;
@@ -16,9 +18,10 @@ function rowOf(device: DeviceInfo): string[] {
   ];
 }
 
-export function listDevices({ json }: { json?: boolean }): Promise<void> {
-  return withEngine(undefined, async (session) => {
-    const { devices, broken, advice } = await session.devices;
+export function listDevices({ json, remote = [] }: Pick<RunOptions, "json" | "remote">): Promise<void> {
+  return withEngine({ remote }, async (session) => {
+    const states = await Promise.all(remote.map((address) => session.engine.servers.settled(address)));
+    const { devices, broken, advice } = await session.engine.listDevices();
     session.signal.throwIfAborted();
     printDiagnostics(
       broken.map(({ driver, reason }) => {
@@ -29,6 +32,7 @@ export function listDevices({ json }: { json?: boolean }): Promise<void> {
         };
       }),
     );
+    printDiagnostics(states.flatMap((state) => (state?.status === "failed" ? serverWarning(state) : [])));
     if (json) printLines([JSON.stringify(devices, null, 2)]);
     if (devices.length === 0) fail("no-device", "No OpenCL device was found.", { hint: advice });
     const heading = ["#", "Device", "Type", "Platform", "OpenCL C", "Units", "Memory"];

@@ -2,7 +2,6 @@ import { resolve } from "node:path";
 import type { OutputData } from "#shared/protocol/engine";
 import type { SourceFile } from "#shared/scribble/types";
 import { mapFilePaths } from "../../host/documents/file-paths";
-import { chooseDevice } from "../../host/engine/devices";
 import {
   type Drawing,
   drawingOf,
@@ -19,6 +18,7 @@ import { withProgress } from "../progress";
 import { inFile, openProject, placeInFile } from "../project";
 import { RunSummary } from "../run-summary";
 import type { Session } from "../session";
+import { gatherTeam, unansweredServers } from "../team";
 
 function filesReadBy({ document, library, directory }: Project): string[] {
   const files: string[] = [];
@@ -31,18 +31,21 @@ function filesReadBy({ document, library, directory }: Project): string[] {
 
 /** Runs the frames that the options ask for, writes them, and prints the results. */
 export async function runDrawing(
-  { devices, signal }: Session,
+  session: Session,
   drawing: Drawing,
   source: SourceFile,
   options: RunOptions,
 ): Promise<void> {
   const { output } = options;
-  const device = chooseDevice(await devices, options.device);
-  const summary = new RunSummary(device, options);
+  const { signal } = session;
+  const summary = new RunSummary(options);
   const warned = new Set<string>();
   let outputs: OutputData[] = [];
 
-  const files = await withProgress(async (progress) => {
+  const { files, team } = await withProgress(async (progress) => {
+    const team = await gatherTeam(session, options, (warning) =>
+      progress.interrupt(() => printDiagnostics([warning])),
+    );
     const onFrame = (frame: RenderedFrame): void => {
       const warnings = frame.warnings.filter(({ message }) => !warned.has(message));
       for (const { message } of warnings) warned.add(message);
@@ -54,19 +57,21 @@ export async function runDrawing(
     };
     const rendering: RenderToFileOptions = {
       ...options,
-      deviceId: device.id,
+      team,
       bitDepth: options.depth,
       embedGraph: options.graph,
       signal,
       onProgress: progress.update,
     };
-    if (output !== undefined) return (await drawToFile(drawing, output, { ...rendering, onFrame })).files;
+    if (output !== undefined)
+      return { team, ...(await drawToFile(drawing, output, { ...rendering, onFrame })) };
     for await (const frame of drawing.frames(rendering)) onFrame(frame);
     signal.throwIfAborted();
-    return [];
+    return { team, files: [] };
   });
+  printDiagnostics(unansweredServers(session));
   const values = Object.fromEntries(outputs.map((data) => [data.name, valueOfOutput(data)]));
-  await summary.print({ values, buffers: {}, files });
+  await summary.print({ values, buffers: {}, files, devices: team.contributions });
 }
 
 export async function runGraph(session: Session, file: string, options: RunOptions): Promise<void> {

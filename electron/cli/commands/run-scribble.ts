@@ -1,4 +1,3 @@
-import { chooseDevice } from "../../host/engine/devices";
 import { checkSize, formatOf } from "../../host/media/formats";
 import { prepareOutputFile } from "../../host/media/output-file";
 import { stillWriter } from "../../host/media/stills";
@@ -11,12 +10,10 @@ import { printDiagnostics } from "../print";
 import { withProgress } from "../progress";
 import { RunSummary } from "../run-summary";
 import type { Session } from "../session";
+import { chooseOneDevice } from "../team";
 
-export async function runScribbleFile(
-  { engine, devices, signal }: Session,
-  file: string,
-  options: RunOptions,
-): Promise<void> {
+export async function runScribbleFile(session: Session, file: string, options: RunOptions): Promise<void> {
+  const { engine, signal } = session;
   const { output, size, quality } = options;
   const args = parseArguments(options.arg ?? []);
   const { source, resolveInclude } = openScribble(file);
@@ -28,8 +25,8 @@ export async function runScribbleFile(
     );
     await prepareOutputFile(output);
   }
-  const device = chooseDevice(await devices, options.device);
-  const summary = new RunSummary(device, options);
+  const device = await chooseOneDevice(session, options);
+  const summary = new RunSummary(options);
 
   const result = await withProgress((progress) =>
     runPoems(engine, source, {
@@ -46,5 +43,10 @@ export async function runScribbleFile(
   );
   summary.add(result);
   if (output !== undefined && result.picture) await stillWriter({ quality, signal })(output, result.picture);
-  await summary.print({ buffers: result.buffers, values: {}, files: output === undefined ? [] : [output] });
+  await summary.print({
+    buffers: result.buffers,
+    values: {},
+    files: output === undefined ? [] : [output],
+    devices: [{ device, frames: 1, isLost: false }],
+  });
 }

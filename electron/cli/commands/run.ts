@@ -40,7 +40,7 @@ export async function run(file: string, options: RunOptions): Promise<void> {
     refuseOverwriting(options.trace, [file]);
     await prepareOutputFile(options.trace);
   }
-  await withEngine(options.timeout, async (session) => {
+  await withEngine(options, async (session) => {
     if (isPlanFile(file)) return (await import("./run-plan")).runPlan(session, file, options);
     const runFile = isGraphFile(file)
       ? (await import("./run-graph")).runGraph

@@ -4,9 +4,10 @@ import { numbersOf } from "#shared/graph/flat/host-values";
 import type { Value } from "#shared/graph/schema";
 import { parametersOf } from "#shared/plan/expression";
 import { fail } from "#shared/protocol/diagnostic-error";
-import type { RunFailure } from "#shared/protocol/engine";
+import type { RunFailure, RunReport } from "#shared/protocol/engine";
 import { VIEW_OUTPUT } from "#shared/protocol/preview";
-import { chooseDevice } from "../engine/devices";
+import { drawFilm } from "../devices/draw-film";
+import type { FrameWork } from "../devices/frame-work";
 import type { Engine } from "../engine/types";
 import { sourceOpener } from "../pipeline/sources";
 import type { RenderedFrame, RenderOptions, SourceData } from "../pipeline/types";
@@ -76,6 +77,27 @@ function failRun(failure: RunFailure): never {
   return fail("build-failure", `The driver could not build the plan's source.\n${failure.log.trim()}`);
 }
 
+function frameOf(run: RunFile, frame: number, report: RunReport): RenderedFrame {
+  const { outputs, profile, timeline, buildCount, printed } = report;
+  return {
+    frame,
+    picture: outputs.find(({ name }) => name === VIEW_OUTPUT),
+    outputs: outputs.flatMap((output) => {
+      const label = run.outputs.find(({ name }) => name === output.name)?.label;
+      return label === undefined ? [] : { ...output, name: label };
+    }),
+    report: {
+      profile: profile.map((entry) => ({ ...entry, node: entry.node ?? "", itemCount: 0 })),
+      timeline,
+      totalBuildCount: buildCount,
+      wireByteLengths: {},
+      printed,
+      fullSize: undefined,
+    },
+    warnings: [],
+  };
+}
+
 /** Runs an exported plan that lies in `directory`, as `renderFrames` runs a graph. */
 export async function* replayFrames(
   engine: Engine,
@@ -83,55 +105,24 @@ export async function* replayFrames(
   directory: string,
   options: RenderOptions = {},
 ): AsyncGenerator<RenderedFrame> {
-  const { signal, size, onProgress, frames: { first, last } = { first: 0, last: 0 } } = options;
   checkOptions(run, options);
-  const fixed = { ...run.parameters, ...size };
+  const fixed = { ...run.parameters, ...options.size };
   const inputs = await openInputs(run, directory, fixed);
-  const deviceId = chooseDevice(await engine.listDevices(), options.deviceId).id;
   const [plan, epoch] = [planOf(run), randomUUID()];
-  const start = isSimulation(run) ? 0 : first;
 
-  for (let frame = start; frame <= last; frame++) {
+  const workOf = async (frame: number): Promise<FrameWork> => {
     const animated = Object.entries(run.keyframes).map(([name, samples]) => [
       name,
       samples[frame] ?? samples.at(-1),
     ]);
     const parameters = { ...fixed, ...Object.fromEntries(animated), frame };
-    const progress = (fraction: number): void =>
-      onProgress?.((frame - start + fraction) / (last - start + 1));
-    const outcome = await engine.run(
-      {
-        tag: frame,
-        deviceId,
-        state: { epoch, frame },
-        plan: frame < first ? { ...plan, outputs: [] } : plan,
-        parameters,
-        inputs,
-      },
-      { signal, onProgress: ({ fraction }) => progress(fraction) },
-    );
-    signal?.throwIfAborted();
-    if (outcome.status === "failed") failRun(outcome.failure);
-    if (outcome.status === "cancelled") throw new DOMException("The run was stopped.", "AbortError");
-    progress(1);
-    if (frame < first) continue;
-    const { outputs, profile, timeline, buildCount, printed } = outcome.report;
-    yield {
-      frame,
-      picture: outputs.find(({ name }) => name === VIEW_OUTPUT),
-      outputs: outputs.flatMap((output) => {
-        const label = run.outputs.find(({ name }) => name === output.name)?.label;
-        return label === undefined ? [] : { ...output, name: label };
+    return {
+      on: ({ id }) => ({
+        job: { tag: frame, deviceId: id, state: { epoch, frame }, plan, parameters, inputs },
+        explain: (outcome) => (outcome.status === "failed" ? failRun(outcome.failure) : undefined),
+        read: (report) => frameOf(run, frame, report),
       }),
-      report: {
-        profile: profile.map((entry) => ({ ...entry, node: entry.node ?? "", itemCount: 0 })),
-        timeline,
-        totalBuildCount: buildCount,
-        wireByteLengths: {},
-        printed,
-        fullSize: undefined,
-      },
-      warnings: [],
     };
-  }
+  };
+  yield* drawFilm(engine, { hasFeedback: isSimulation(run), plan: workOf }, options);
 }

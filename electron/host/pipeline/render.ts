@@ -1,65 +1,70 @@
 import { randomUUID } from "node:crypto";
+import { findAccumulations, withMergePrograms } from "#shared/plan/accumulations";
 import { PlanCompiler } from "#shared/plan/compile-plan";
-import { planGraph } from "#shared/plan/plan-graph";
+import type { PlannedGraph } from "#shared/plan/plan-graph";
+import { Replanner } from "#shared/plan/replanner";
 import { VIEW_OUTPUT } from "#shared/protocol/preview";
-import { chooseDevice } from "../engine/devices";
+import { drawFilm } from "../devices/draw-film";
+import type { FrameWork } from "../devices/frame-work";
 import type { Engine } from "../engine/types";
 import { resolveInclude } from "../scribbles/includes";
-import { runGraph } from "./run-graph";
+import { explainOutcome, type GraphRun, graphJob, readReport } from "./run-graph";
 import { sourceOpener } from "./sources";
 import type { Project, RenderedFrame, RenderOptions, SourceData } from "./types";
+
+type Planned = PlannedGraph<SourceData>;
 
 /** Runs a graph at full size, frame by frame. Throws a `DiagnosticError` for bad input or a failed run. */
 export async function* renderFrames(
   engine: Engine,
-  project: Project,
+  { library, document, directory }: Project,
   options: RenderOptions = {},
 ): AsyncGenerator<RenderedFrame> {
-  const {
-    signal,
-    size,
-    bitDepth,
-    onProgress,
-    fresh,
-    frames: { first, last } = { first: 0, last: 0 },
-  } = options;
-  const { document } = project;
-  const plan = (frame: number): ReturnType<typeof planGraph<SourceData>> =>
-    planGraph(project.library, document, {
+  const { size, bitDepth, fresh, frames: { first } = { first: 0 } } = options;
+  const replanner = new Replanner<SourceData>();
+  const plan = (frame: number): Promise<Planned> =>
+    replanner.plan(library, document, {
       frame,
       size,
       pictureFormat: bitDepth === 16 ? "srgb16" : "srgb8",
       bake: false,
-      openSource: sourceOpener(project.directory),
+      openSource: sourceOpener(directory),
     });
-  const [list, opening] = await Promise.all([engine.listDevices(), plan(first)]);
-  const device = chooseDevice(list, options.deviceId);
-  const compiler = new PlanCompiler(resolveInclude);
+  const compilers = new Map<string, PlanCompiler>();
   const epoch = randomUUID();
-  // State is built up from the very first frame, whichever frames are wanted.
-  const start = opening.tasks.some(({ steps }) => steps.some(({ kind }) => kind === "recall")) ? 0 : first;
 
-  for (let frame = start; frame <= last; frame++) {
-    const planned = frame === first ? opening : await plan(frame);
-    const compiled = compiler.compile(frame < first ? { ...planned, outputs: [] } : planned, device.target);
-    const progress = (fraction: number): void =>
-      onProgress?.((frame - start + fraction) / (last - start + 1));
-    const job = { tag: frame, deviceId: device.id, state: { epoch, frame }, fresh };
-    const run = await runGraph(engine, planned, compiled, job, {
-      signal,
-      onProgress: ({ fraction }) => progress(fraction),
-    }).finally(() => signal?.throwIfAborted());
-    if (!run) throw new DOMException("The run was stopped.", "AbortError");
-    progress(1);
-    if (frame < first) continue;
-    yield {
-      frame,
-      picture: run.outputs.find(({ name }) => name === VIEW_OUTPUT),
-      outputs: run.outputs
-        .filter(({ name }) => document.nodes[name]?.type === "@output")
-        .map((output) => ({ ...output, name: planned.labels.get(output.name) ?? output.name })),
-      report: run.report,
-      warnings: run.warnings,
-    };
-  }
+  const frameOf = (frame: number, { labels }: Planned, { outputs, ...rest }: GraphRun): RenderedFrame => ({
+    frame,
+    picture: outputs.find(({ name }) => name === VIEW_OUTPUT),
+    outputs: outputs
+      .filter(({ name }) => document.nodes[name]?.type === "@output")
+      .map((output) => ({ ...output, name: labels.get(output.name) ?? output.name })),
+    ...rest,
+  });
+
+  const workOf = (frame: number, planned: Planned): FrameWork => ({
+    on: ({ id, target }) => {
+      const compiler = compilers.get(id) ?? new PlanCompiler(resolveInclude);
+      compilers.set(id, compiler);
+      const compiled = compiler.compile(planned, target);
+      return {
+        job: graphJob(planned, compiled, { tag: frame, deviceId: id, state: { epoch, frame }, fresh }),
+        explain: (outcome) => explainOutcome(outcome, planned, compiled),
+        read: (report) => frameOf(frame, planned, readReport(report, planned, compiled)),
+      };
+    },
+    inBatches: () => {
+      const accumulations = findAccumulations(planned);
+      if (accumulations.length === 0) return undefined;
+      return { work: workOf(frame, withMergePrograms(planned, accumulations)), accumulations };
+    },
+  });
+
+  // The driver loads meanwhile.
+  const [opening] = await Promise.all([plan(first), options.team ?? engine.listDevices()]);
+  const film = {
+    hasFeedback: opening.tasks.some(({ steps }) => steps.some(({ kind }) => kind === "recall")),
+    plan: async (frame: number) => workOf(frame, frame === first ? opening : await plan(frame)),
+  };
+  yield* drawFilm(engine, film, options);
 }

@@ -3,7 +3,7 @@ import { evaluateIfKnown } from "#shared/plan/expression";
 import type { PlannedGraph } from "#shared/plan/plan-graph";
 import { raisedWarnings } from "#shared/plan/warnings";
 import { DiagnosticError, fail } from "#shared/protocol/diagnostic-error";
-import type { Job, OutputData } from "#shared/protocol/engine";
+import type { Job, OutputData, RunOutcome, RunReport } from "#shared/protocol/engine";
 import type { PreviewReport } from "#shared/protocol/preview";
 import type { Diagnostic } from "#shared/scribble/types";
 import type { Engine, RunOptions } from "../engine/types";
@@ -17,33 +17,56 @@ export interface GraphRun {
   warnings: Diagnostic[];
 }
 
-/** Gives nothing if the run was cancelled, and throws a `DiagnosticError` if it failed or hung. */
-export async function runGraph(
-  engine: Engine,
-  planned: PlannedGraph<SourceData>,
-  compiled: CompiledGraph,
+type Planned = PlannedGraph<SourceData>;
+
+export function graphJob(
+  { parameters, sources }: Planned,
+  { plan }: CompiledGraph,
   job: Omit<Job, "plan" | "parameters" | "inputs">,
-  options: RunOptions,
-): Promise<GraphRun | undefined> {
-  const { parameters, sources, poems, wireBuffers, labels } = planned;
-  const outcome = await engine.run({ ...job, plan: compiled.plan, parameters, inputs: sources }, options);
+): Job {
+  return { ...job, plan, parameters, inputs: sources };
+}
+
+/** Throws a `DiagnosticError` if the run failed or hung. */
+export function explainOutcome(
+  outcome: Exclude<RunOutcome, { status: "done" }>,
+  planned: Planned,
+  compiled: CompiledGraph,
+): void {
   if (outcome.status === "failed") {
     throw new DiagnosticError([
       ...describeFailure(outcome.failure, planned, compiled),
       ...compiled.diagnostics,
     ]);
   }
-  if (outcome.status === "cancelled") {
-    const node = outcome.stuck?.node;
-    if (node === undefined) return undefined;
-    return fail("stuck", `${labels.get(node)} was stopped before it finished. Your graph is unchanged.`, {
-      node,
-      severity: "warning",
-      hint: "If it never finishes, look for a loop that does not end.",
-    });
-  }
-  const { outputs, profile, timeline, buildCount, bufferByteLengths, printed } = outcome.report;
-  const known = outcome.report.parameters;
+  const node = outcome.stuck?.node;
+  if (node === undefined) return;
+  fail("stuck", `${planned.labels.get(node)} was stopped before it finished. Your graph is unchanged.`, {
+    node,
+    severity: "warning",
+    hint: "If it never finishes, look for a loop that does not end.",
+  });
+}
+
+/** Gives nothing if the run was cancelled, and throws a `DiagnosticError` if it failed or hung. */
+export async function runGraph(
+  engine: Engine,
+  planned: Planned,
+  compiled: CompiledGraph,
+  job: Omit<Job, "plan" | "parameters" | "inputs">,
+  options: RunOptions,
+): Promise<GraphRun | undefined> {
+  const outcome = await engine.run(graphJob(planned, compiled, job), options);
+  if (outcome.status === "done") return readReport(outcome.report, planned, compiled);
+  explainOutcome(outcome, planned, compiled);
+  return undefined;
+}
+
+/** The engine's report, in the graph's own names. */
+export function readReport(run: RunReport, planned: Planned, compiled: CompiledGraph): GraphRun {
+  const { poems, wireBuffers } = planned;
+  const { outputs, profile, timeline, buildCount, bufferByteLengths, printed } = run;
+  const known = run.parameters;
   const poemsByLaunch = new Map(poems.map((poem) => [`${poem.node} ${poem.program} ${poem.kernel}`, poem]));
   const poemsByEvent = new Map(poems.toReversed().map((poem) => [`${poem.node} ${poem.kernel}`, poem]));
   const report: PreviewReport = {

@@ -3,6 +3,7 @@ import type { Library } from "#shared/library/types";
 import type { JobInput, OutputData } from "#shared/protocol/engine";
 import type { GeneratedCode, PreviewReport, PreviewRequest } from "#shared/protocol/preview";
 import type { Diagnostic } from "#shared/scribble/types";
+import type { Team } from "../devices/team";
 
 /** A document, with what its node types and relative paths refer to. */
 export interface Project {
@@ -23,10 +24,14 @@ export interface SourceData extends JobInput {
 
 export interface RenderOptions {
   deviceId?: string;
+  /** Devices that share the work, in place of the engine and `deviceId`. */
+  team?: Team;
   /** In place of the document's size. */
   size?: { width: number; height: number };
   /** Both ends included. By default frame 0 alone. */
   frames?: { first: number; last: number };
+  /** Says which of those frames are not wanted. */
+  skip?(frame: number): boolean;
   bitDepth?: 8 | 16;
   /** Runs every poem, even those whose results the engine still holds, for timing. */
   fresh?: boolean;
