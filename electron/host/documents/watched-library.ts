@@ -1,10 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { type FSWatcher, watch } from "chokidar";
 import isEqual from "fast-deep-equal";
-import { readLibrary } from "#shared/library/library";
 import type { Library, LibraryFile } from "#shared/library/types";
 import { userScribbleDirectory } from "../paths";
-import { readLibraryFiles } from "../scribbles/library-files";
+import { loadLibrary, readLibraryFiles } from "../scribbles/library-files";
 
 /** Editors save in several steps, and one reading should follow them all. */
 const SETTLE_MS = 100;
@@ -34,7 +33,7 @@ export class WatchedLibrary {
   }
 
   get library(): Library {
-    this.parsed ??= readLibrary(this.files);
+    this.parsed ??= loadLibrary(this.files);
     return this.parsed;
   }
 
