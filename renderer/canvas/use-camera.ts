@@ -22,7 +22,7 @@ import {
 const remembered = new Map<string, Viewport>();
 let shown: { opening: number; path: string } | undefined;
 
-/** Shows the canvas being edited as it was left, or all of it. One with notes is there to be read. */
+/** Shows the canvas being edited as it was left, or all of it. One with notes is read from the first. */
 function showCanvas(): void {
   const now = { opening: useDocument.getState().opening, path: useScope.getState().path.join("/") };
   if (useView.getState().width === 0 || (shown?.opening === now.opening && shown.path === now.path)) return;
@@ -31,10 +31,11 @@ function showCanvas(): void {
   shown = now;
   useCanvas.setState({}, true);
   const view = remembered.get(now.path);
-  const { bounds, scope } = currentScene();
+  const { bounds, nodes } = currentScene();
+  const note = [...nodes.values()].find(({ node }) => node.type === "@note");
   if (view) setViewport(view);
-  else if (Object.values(scope.nodes).some(({ type }) => type === "@note")) showToRead(bounds);
-  else if (Object.keys(scope.nodes).length === 0) centreOn({ x: NODE_WIDTH + GAP / 2, y: 2 * GAP }, 1);
+  else if (note) showToRead(bounds, note.box);
+  else if (nodes.size === 0) centreOn({ x: NODE_WIDTH + GAP / 2, y: 2 * GAP }, 1);
   else fit(bounds);
 }
 

@@ -1,13 +1,15 @@
+import { ancestorsOf } from "#shared/graph/checks/structure";
 import { addNode } from "#shared/graph/edits/add";
 import { connect } from "#shared/graph/edits/connect";
 import type { Wire } from "#shared/graph/edits/edit";
+import { GAP } from "#shared/graph/edits/node-size";
 import type { SocketRef } from "#shared/graph/schema";
 import { outputOf, type Scope } from "#shared/graph/shape";
 import { useResults } from "../preview/state";
 import { nodePath } from "../state/scope";
 import { itemCount } from "../viewer/items";
 import { currentScene } from "./scene/current-scene";
-import { applyAndShow, probe, revealNodes } from "./selection";
+import { applyAndShow, boundsOfNodes, probe, revealNodes } from "./selection";
 
 /** The nodes that make a value a result of the graph. */
 export const SINKS = {
@@ -46,14 +48,17 @@ export function sinkFor(output: SocketRef): keyof typeof SINKS {
 
 /** Wires an output to the Viewer, which is added if the graph has none. A list gets a Chart, and a number an Output. */
 export function sendToViewer(output: SocketRef): void {
-  const { nodes } = currentScene().scope;
+  const { scope } = currentScene();
+  const { nodes } = scope;
+  const around = boundsOfNodes([output.node, ...ancestorsOf(scope, output.node)]);
+  const at = { x: around.x + around.width + GAP, y: boundsOfNodes([output.node]).y };
   const type = sinkFor(output);
   const viewer = type === "@viewer" && Object.keys(nodes).findLast((id) => nodes[id]?.type === type);
   applyAndShow(
     (target) =>
       viewer
         ? connect(target, output, { node: viewer, socket: "picture" })
-        : addNode(target, type, { connect: { ...output, side: "output" } }),
+        : addNode(target, type, { at, place: {}, connect: { ...output, side: "output" } }),
     SINKS[type].action,
   );
   probe(undefined);

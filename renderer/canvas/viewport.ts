@@ -107,13 +107,11 @@ export function fit(bounds: Rectangle): void {
   setViewport(viewportFor(bounds));
 }
 
-/** Shows all of `bounds` if it can be read so, and else its top left corner, where reading starts. */
-export function showToRead(bounds: Rectangle): void {
+/** Shows all of `bounds` if it can be read so, and else what lies right of and below `start`. */
+export function showToRead(bounds: Rectangle, start: Point = bounds): void {
   const whole = viewportFor(bounds);
   const zoom = READING_ZOOM;
-  setViewport(
-    whole.zoom >= READABLE_ZOOM ? whole : { x: 14 - bounds.x * zoom, y: 26 - bounds.y * zoom, zoom },
-  );
+  setViewport(whole.zoom >= READABLE_ZOOM ? whole : { x: 14 - start.x * zoom, y: 26 - start.y * zoom, zoom });
 }
 
 /** What is in view, less its edges and the strip behind the controls. */

@@ -7,7 +7,19 @@ export interface Category {
 }
 
 /** What a newcomer needs first comes first. Other categories follow by name. */
-const LEADING = [/in and out/i, /pattern/i, /shape/i, /colou?r/i, /distort/i, /filter|neighbour/i, /math/i];
+const LEADING = [
+  /in and out/i,
+  /pattern/i,
+  /shape/i,
+  /colou?r/i,
+  /adjust/i,
+  /distort/i,
+  /filter|neighbour/i,
+  /math/i,
+  /loop/i,
+  /flame|chaos|3d/i,
+  /list|total/i,
+];
 
 function categoryRank(name: string): number {
   const index = LEADING.findIndex((pattern) => pattern.test(name));

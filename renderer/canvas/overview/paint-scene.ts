@@ -4,26 +4,10 @@ import { overlaps } from "#shared/graph/edits/make-room";
 import { FRAME_HEADER_HEIGHT, HEADER_HEIGHT } from "#shared/graph/edits/node-size";
 import { socketColor } from "../../theme/colors";
 import { tintOf } from "../help/help-text";
-import { curveBetween, shifted } from "../scene/geometry";
-import { portPoint } from "../scene/ports";
+import { curveBetween, grown, shifted } from "../scene/geometry";
 import type { NodeView, WireView } from "../scene/scene";
-
-const resolved = new Map<string, string>();
-
-/** A 2D context knows neither variables nor themes, so the page works each colour out once. */
-function ink(color: string): string {
-  const key = `${document.documentElement.dataset.theme} ${color}`;
-  if (!resolved.has(key)) {
-    const sample = document.body.appendChild(document.createElement("i"));
-    sample.style.color = color;
-    resolved.set(key, getComputedStyle(sample).color);
-    sample.remove();
-  }
-  return resolved.get(key) as string;
-}
-
-const mix = (tint: string, percent: number, base: string): string =>
-  ink(`color-mix(in srgb, ${tint} ${percent}%, var(--surface-${base}))`);
+import { ink, mix } from "./ink";
+import { paintNote, paintRows } from "./paint-rows";
 
 export interface Painting {
   nodes: Iterable<NodeView>;
@@ -40,10 +24,12 @@ export interface Painting {
 const STILL = { x: 0, y: 0 };
 const TEXT_ZOOM = 0.22;
 const ROWS_ZOOM = 0.34;
+/** From here on few nodes are in view, and they are painted much as their elements look. */
+const CLOSE_ZOOM = 0.5;
 
 function paintWires(context: CanvasRenderingContext2D, { wires, area, zoom, shiftOf }: Painting): void {
   // Lines no wider than a pixel take a far quicker path through the rasteriser.
-  context.lineWidth = 1 / (zoom * devicePixelRatio);
+  context.lineWidth = zoom >= CLOSE_ZOOM ? 2 : 1 / (zoom * devicePixelRatio);
   for (const { start, end, curve, bounds } of wires) {
     const [from, to] = [shiftOf?.(start.node), shiftOf?.(end.node)];
     if (!from && !to && !overlaps(area, bounds)) continue;
@@ -57,45 +43,39 @@ function paintWires(context: CanvasRenderingContext2D, { wires, area, zoom, shif
   }
 }
 
-function paintRows(context: CanvasRenderingContext2D, { ports, node }: NodeView, corner: Point): void {
-  context.font = '12px "Inter Variable"';
-  for (const port of ports) {
-    const { x, y } = shifted(portPoint(port), corner);
-    context.fillStyle = ink(socketColor(port.socket.type));
-    context.fillRect(x - 5, y - 5, 10, 10);
-    if (node.collapsed) continue;
-    context.fillStyle = ink("var(--text-muted)");
-    context.textAlign = port.side === "input" ? "left" : "right";
-    context.fillText(port.socket.label, x + (port.side === "input" ? 14 : -14), y, port.width - 20);
-  }
-  context.textAlign = "left";
-}
-
 function paintNode(
   context: CanvasRenderingContext2D,
   view: NodeView,
   box: Rectangle,
   { zoom, outlineOf }: Painting,
 ): void {
-  const { x, y, width, height } = box;
+  const { x, y, width } = box;
   const tint = tintOf(view.definition);
   const header = view.open ? FRAME_HEADER_HEIGHT : HEADER_HEIGHT;
   const lettered = zoom >= TEXT_ZOOM;
+  const isClose = zoom >= CLOSE_ZOOM;
+  const isNote = view.node.type === "@note";
+  const fill = (color: string, part: Rectangle, corners: number[]): void => {
+    context.fillStyle = color;
+    if (isClose) {
+      context.beginPath();
+      context.roundRect(part.x, part.y, part.width, part.height, corners);
+      context.fill();
+    } else context.fillRect(part.x, part.y, part.width, part.height);
+  };
   const outline = outlineOf?.(view.id);
-  if (outline) {
-    const margin = 2 / zoom;
-    context.fillStyle = ink(outline);
-    context.fillRect(x - margin, y - margin, width + 2 * margin, height + 2 * margin);
-  }
-  context.fillStyle = view.open ? mix(tint, 9, "canvas") : mix(tint, lettered ? 0 : 35, "raised");
-  context.fillRect(x, y, width, height);
-  context.fillStyle = mix(tint, lettered ? 26 : view.open ? 45 : 85, "raised");
-  context.fillRect(x, y, width, header);
+  if (outline) fill(ink(outline), grown(box, 2 / zoom), [10]);
+  else if (isClose) fill(ink("var(--border-strong)"), grown(box, 1), [9]);
+  const body = view.open ? mix(tint, 9, "canvas") : mix(tint, lettered ? 0 : 35, "raised");
+  fill(isNote ? ink("var(--warning-soft)") : body, box, [8]);
+  if (!isNote)
+    fill(mix(tint, lettered ? 20 : view.open ? 45 : 85, "raised"), { ...box, height: header }, [8, 8, 0, 0]);
   if (!lettered) return;
-  context.font = `600 ${zoom < ROWS_ZOOM ? 22 : 16}px "Inter Variable"`;
+  context.font = `600 ${isClose ? (view.open ? 14 : 13) : zoom < ROWS_ZOOM ? 22 : 16}px "Inter Variable"`;
   context.fillStyle = ink("var(--text)");
-  context.fillText(view.label, x + 10, y + header / 2 + 1, width - 20);
-  if (zoom >= ROWS_ZOOM) paintRows(context, view, box);
+  context.fillText(view.label, x + (isClose ? 25 : 10), y + header / 2 + 1, width - 32);
+  if (isNote && isClose) paintNote(context, view, box);
+  else if (zoom >= ROWS_ZOOM) paintRows(context, view, box, isClose);
 }
 
 /** Paints nodes and wires as flat shapes, with as many words as the zoom leaves legible. */

@@ -26,7 +26,7 @@ function impliedText(scope: Scope, id: string, implicit: string): string | undef
     if (!lent) continue;
     const isPixels = ["canvas", "input"].includes(domainKind(scope.nodes[frame] as GraphNode));
     const owner = definition?.kind === "poem" ? (isPixels ? "pixel" : "item") : label;
-    return `${owner}'s ${component ?? lent.label.toLowerCase()}`;
+    return `${owner}${owner.endsWith("s") ? "'" : "'s"} ${component ?? lent.label.toLowerCase()}`;
   }
   return scope.group ? `${component ?? key} outside` : undefined;
 }
