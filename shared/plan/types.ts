@@ -65,6 +65,13 @@ export interface Launch {
    * up to whole work groups, and may run it as several short launches by offset.
    */
   padded?: boolean;
+  /**
+   * The most steps that the loops of one item take, which keeps slices short where time cannot be
+   * foreseen. `counts` are the parts of that which arguments hold; a trial launch may lower them.
+   */
+  loops?: { steps: Expression; counts: Expression[] };
+  /** The items that it counts in an `int`, if only the run can tell whether they fit. */
+  itemCount?: Expression;
   /** The kernel depends on `local`: a device that cannot give it is an error. Else it may shrink. */
   exactLocal?: boolean;
   /**

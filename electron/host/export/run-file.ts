@@ -57,6 +57,8 @@ const step: z.ZodType<Step> = z.discriminatedUnion("kind", [
     global: expressions.min(1).max(3),
     local: expressions.optional(),
     padded: z.boolean().optional(),
+    loops: z.object({ steps: expression, counts: expressions }).optional(),
+    itemCount: expression.optional(),
     exactLocal: z.boolean().optional(),
     progress: name.optional(),
   }),
@@ -168,6 +170,7 @@ function namesIn(run: RunFile): Record<string, [used: string[], known: string[]]
     ...launches.flatMap((each) => [
       ...each.global,
       ...(each.local ?? []),
+      ...[each.loops?.steps ?? 1, each.itemCount ?? 1, ...(each.loops?.counts ?? [])],
       ...each.arguments.flatMap(expressionsOfArgument),
     ]),
   ];
