@@ -46,7 +46,11 @@ function handlersFor(editor: Editor, exports: Exports, editors: Editors, menu: A
     updateSettings: async (change) => {
       const written = services.updateSettings(change);
       for (const other of editors.all) if (other !== editor) other.send("settings", services.settings);
-      await written.catch(({ message }: Error) => editor.report(message));
+      // A panel's size is not worth interrupting anyone for.
+      const matters = Object.keys(change).some((key) => key !== "layout");
+      await written.catch(
+        ({ message }: Error) => matters && editor.report(`The setting holds for now. ${message}`),
+      );
     },
     setCommandStates: (states) => {
       Object.assign(editor.commandStates, states);

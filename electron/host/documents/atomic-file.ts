@@ -1,4 +1,4 @@
-import { open, readlink, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { mkdir, open, readlink, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, resolve } from "node:path";
 import { temporaryPathIn } from "./temporary-files";
 
@@ -8,6 +8,17 @@ export interface PendingFile {
   commit(): Promise<void>;
   /** Does nothing after `commit`. */
   discard(): Promise<void>;
+}
+
+/** With the folders above it. Node's own way reports a read-only disk as a missing folder. */
+export async function makeFolder(path: string, mode?: number): Promise<void> {
+  try {
+    await mkdir(path, { recursive: true, mode });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT" || dirname(path) === path) throw error;
+    await makeFolder(dirname(path), mode);
+    await mkdir(path, { mode });
+  }
 }
 
 /** Follows links, also one whose target does not exist yet. */

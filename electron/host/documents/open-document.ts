@@ -20,8 +20,6 @@ export const SNAPSHOT_INTERVAL_MS = 5 * 60_000;
 /** Polling also sees files on network drives, behind links, and replaced by renaming. */
 const POLL_INTERVAL_MS = 1000;
 
-export const RETRY_INTERVAL_MS = 3000;
-
 /** How its file compares with what it last read or wrote. */
 type DiskState = "same" | "changed" | "missing";
 
@@ -50,8 +48,7 @@ export class OpenDocument {
   private savedText: string | undefined;
   private disk: DiskState = "same";
   private lastSnapshotMs = Date.now();
-  /** Set while the recovery copy is behind. */
-  private retry: NodeJS.Timeout | undefined;
+  private hasReported = false;
   private isClosed = false;
   /** Saves and looks at the disk take turns, so that our own write never seems to be another's. */
   private diskTurn: Promise<unknown> = Promise.resolve();
@@ -144,7 +141,6 @@ export class OpenDocument {
     return this.takeTurn(async () => {
       this.setFile(this.file, { watch: false });
       this.isClosed = true;
-      clearTimeout(this.retry);
       try {
         if (this.status.edited) await this.home.recovery.keep(this.asCopy());
         await this.copy.set(undefined);
@@ -156,7 +152,7 @@ export class OpenDocument {
 
   /** Resolves once the recovery copy holds every edit so far. */
   flush(): Promise<void> {
-    return this.takeTurn(() => (this.retry ? this.writeCopy() : this.copy.settled()));
+    return this.takeTurn(() => this.copy.settled());
   }
 
   private takeTurn<Result>(work: () => Promise<Result>): Promise<Result> {
@@ -175,18 +171,13 @@ export class OpenDocument {
     return { name: this.name, file: this.file, text: this.text };
   }
 
-  /** A failure is reported once, and not at every edit, and the copy is tried again until it is written. */
+  /** Says so when the copy falls behind, and not at every edit after that. */
   private async writeCopy(): Promise<void> {
     if (this.isClosed) return;
-    try {
-      await this.copy.set(this.status.edited ? this.asCopy() : undefined);
-      clearTimeout(this.retry);
-      this.retry = undefined;
-    } catch (error) {
-      if (!this.retry)
-        this.home.onProblem(`No recovery copy could be kept, so save often. ${(error as Error).message}`);
-      clearTimeout(this.retry);
-      this.retry = setTimeout(() => void this.writeCopy(), RETRY_INTERVAL_MS).unref();
-    }
+    if (!this.copy.isBehind) this.hasReported = false;
+    await this.copy.set(this.status.edited ? this.asCopy() : undefined).catch(({ message }: Error) => {
+      if (!this.hasReported) this.home.onProblem(`No recovery copy could be kept, so save often. ${message}`);
+      this.hasReported = true;
+    });
   }
 }

@@ -22,7 +22,7 @@ function placeOfProcess(): string {
 const place = hashOf(placeOfProcess()).slice(0, 8);
 const sweeps = new Map<string, Promise<void>>();
 
-function hasEnded(pid: number): boolean {
+export function hasEnded(pid: number): boolean {
   try {
     process.kill(pid, 0);
     return false;
