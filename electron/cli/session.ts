@@ -1,5 +1,5 @@
 import { DiagnosticError } from "#shared/protocol/diagnostic-error";
-import type { DeviceList } from "#shared/protocol/engine";
+import type { DeviceList, RunProgress } from "#shared/protocol/engine";
 import { DevicePool } from "../host/devices/device-pool";
 import { Servers } from "../host/devices/servers";
 import { cacheDirectory } from "../host/paths";
@@ -12,6 +12,8 @@ export interface Session {
   /** This computer's, asked for at once so that the driver loads while this process reads its files. */
   devices: Promise<DeviceList>;
   signal: AbortSignal;
+  /** Says what a timeout would interrupt. */
+  onActivity(phase: RunProgress["phase"], label: string): void;
 }
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
@@ -32,9 +34,14 @@ export async function withEngine(
   signal.addEventListener("abort", dispose);
 
   const interrupt = (name: NodeJS.Signals): void => controller.abort(new Interruption(name));
-  for (const name of SIGNALS) process.once(name, interrupt);
+  // A second signal, such as the one that npx passes on, must not cut the cleaning up short.
+  for (const name of SIGNALS) process.on(name, interrupt);
+  let activity = "";
+  const onActivity: Session["onActivity"] = (phase, label) => {
+    activity = ` It was ${phase} "${label}".`;
+  };
   const timeOut = (): void => {
-    const message = `The run timed out: it did not finish within ${timeoutSeconds} s (--timeout).`;
+    const message = `The run timed out: it did not finish within ${timeoutSeconds} s (--timeout).${activity}`;
     controller.abort(new DiagnosticError([{ severity: "error", code: "timeout", message }]));
   };
   const timer = timeoutSeconds === undefined ? undefined : setTimeout(timeOut, timeoutSeconds * 1000);
@@ -44,7 +51,7 @@ export async function withEngine(
   // Bad input may end the work before anything has waited for the list.
   devices.catch(() => {});
   try {
-    await work({ engine, devices, signal });
+    await work({ engine, devices, signal, onActivity });
   } catch (error) {
     throw signal.aborted ? signal.reason : error;
   } finally {

@@ -1,10 +1,18 @@
 import { constants } from "node:os";
 import { join } from "node:path";
-import { MessageChannelMain, type UtilityProcess, utilityProcess, type WebContents } from "electron";
+import {
+  MessageChannelMain,
+  type MessagePortMain,
+  type UtilityProcess,
+  utilityProcess,
+  type WebContents,
+} from "electron";
 import { VIEWER_PORT_MESSAGE } from "#shared/protocol/bridge";
-import type { SpawnEngine } from "../host/engine/spawn";
-import { createEngine } from "../host/engine/supervisor";
-import type { Engine } from "../host/engine/types";
+import type { ViewerMessage } from "#shared/protocol/engine";
+import { DevicePool } from "../host/devices/device-pool";
+import { Servers } from "../host/devices/servers";
+import type { EngineProcess, SpawnEngine, SpawnRequest } from "../host/engine/spawn";
+import type { Engine, EngineOptions } from "../host/engine/types";
 import { cacheDirectory, packageDirectory } from "../host/paths";
 
 const ENTRY = join(packageDirectory, "out", "main", "engine.js");
@@ -30,52 +38,84 @@ function kill(child: UtilityProcess): void {
   }
 }
 
+function fork({
+  env,
+  onMessage,
+  onStdout,
+  onStderr,
+  onExit,
+}: SpawnRequest): EngineProcess & { child: UtilityProcess } {
+  const child = utilityProcess.fork(ENTRY, [], {
+    env,
+    stdio: ["ignore", "pipe", "pipe"],
+    serviceName: "Quibble engine",
+    // On macOS, drivers are libraries that others have signed.
+    allowLoadingUnsignedLibraries: true,
+  });
+  child.stdout?.on("data", onStdout);
+  child.stderr?.on("data", onStderr);
+  child.on("message", onMessage);
+  // An exit follows, which is what the supervisor acts on.
+  child.on("error", () => {});
+  child.on("exit", (code) => onExit(reasonOf(code)));
+  return {
+    child,
+    send: (message) => child.postMessage(message),
+    kill: () => (child.pid === undefined ? child.once("spawn", () => kill(child)) : kill(child)),
+  };
+}
+
+/** Starts engines that have no viewer port. */
+export const utilitySpawn: SpawnEngine = fork;
+
+export const engineOptions = (): EngineOptions => ({ spawn: utilitySpawn, cacheDirectory: cacheDirectory() });
+
 /** Starts a window's engine at once, so that the driver loads while the page does. */
-export function startWindowEngine(page: WebContents): WindowEngine {
+export function startWindowEngine(page: WebContents, servers = new Servers(engineOptions())): WindowEngine {
   let current: UtilityProcess | undefined;
+  let relay: MessagePortMain | undefined;
   let isPageListening = false;
+
+  const openPort = (): MessagePortMain | undefined => {
+    if (!isPageListening || page.isDestroyed() || page.isCrashed()) return undefined;
+    const { port1, port2 } = new MessageChannelMain();
+    page.postMessage(VIEWER_PORT_MESSAGE, null, [port2]);
+    return port1;
+  };
 
   // Pictures go straight from the engine to the page, which takes a third of the time.
   const connect = (): void => {
-    if (!current || !isPageListening || page.isDestroyed() || page.isCrashed()) return;
-    const { port1, port2 } = new MessageChannelMain();
-    current.postMessage({ kind: "viewer" }, [port1]);
-    page.postMessage(VIEWER_PORT_MESSAGE, null, [port2]);
+    const port = current && openPort();
+    if (port) current?.postMessage({ kind: "viewer" }, [port]);
   };
 
-  const spawn: SpawnEngine = ({ role, env, onMessage, onStdout, onStderr, onExit }) => {
-    const child = utilityProcess.fork(ENTRY, [], {
-      env,
-      stdio: ["ignore", "pipe", "pipe"],
-      serviceName: "Quibble engine",
-      // On macOS, drivers are libraries that others have signed.
-      allowLoadingUnsignedLibraries: true,
+  const spawn: SpawnEngine = (request) => {
+    const started = fork({
+      ...request,
+      onExit: (reason) => {
+        if (current === started.child) current = undefined;
+        request.onExit(reason);
+      },
     });
-    child.stdout?.on("data", onStdout);
-    child.stderr?.on("data", onStderr);
-    child.on("message", onMessage);
-    // An exit follows, which is what the supervisor acts on.
-    child.on("error", () => {});
-    child.on("exit", (code) => {
-      if (current === child) current = undefined;
-      onExit(reasonOf(code));
-    });
-    if (role === "engine") {
-      current = child;
+    if (request.role === "engine") {
+      current = started.child;
       connect();
     }
-    return {
-      send: (message) => child.postMessage(message),
-      kill: () => (child.pid === undefined ? child.once("spawn", () => kill(child)) : kill(child)),
-    };
+    return started;
   };
 
-  const engine = createEngine({ spawn, cacheDirectory: cacheDirectory(), warm: true });
+  const onViewer = (message: ViewerMessage): void => {
+    relay ??= openPort();
+    relay?.postMessage(message);
+  };
+  const engine = new DevicePool({ ...engineOptions(), spawn, warm: true, onViewer }, servers);
   void engine.listDevices();
   return {
     engine,
     connectViewer(): void {
       isPageListening = true;
+      relay?.close();
+      relay = undefined;
       connect();
     },
   };

@@ -16,6 +16,7 @@ import { renderFrames } from "../host/pipeline/render";
 import type { RenderedFrame, RenderOptions } from "../host/pipeline/types";
 import { fileNameFor } from "./dialogs";
 import type { Editor } from "./editor";
+import { exportTeam } from "./export-team";
 import { Cancelled } from "./outcome";
 
 const FILTERS = {
@@ -90,6 +91,12 @@ export class Exports {
     return this.exported(path);
   }
 
+  async chart(png: Uint8Array): Promise<string> {
+    const path = await this.chooseDestination("Export chart", "png");
+    await writeTextFile(path, png);
+    return this.exported(path);
+  }
+
   async trace(events: TimelineEvent[]): Promise<string> {
     const path = await this.chooseDestination("Export trace", "json");
     await writeTextFile(path, chromeTrace(events));
@@ -114,14 +121,18 @@ export class Exports {
     return this.write(document, await this.chooseDestination("Export table", "csv"), options);
   }
 
-  private async write(document: GraphDocument, path: string, options: RenderToFileOptions): Promise<string> {
+  private async write(
+    document: GraphDocument,
+    path: string,
+    options: RenderToFileOptions & Omit<RenderRequest, "document">,
+  ): Promise<string> {
     const project = this.editor.projectOf(document);
-    const writing = renderToFile(this.editor.engine, project, path, { ...options, ...this.begin() });
+    const writing = renderToFile(this.editor.engine, project, path, { ...options, ...this.begin(options) });
     this.writing = writing;
     try {
       return this.exported((await writing).files[0] ?? path);
     } finally {
-      this.controller = undefined;
+      this.end();
     }
   }
 
@@ -130,13 +141,13 @@ export class Exports {
     const path = await this.chooseDestination("Export video", format);
     const frames = renderFrames(this.editor.engine, this.editor.projectOf(document), {
       ...options,
-      ...this.begin(),
+      ...this.begin(options),
     });
     try {
       const file = await beginFile(path);
       this.video = { path, frames, file, handle: await open(file.temporaryPath, "r+") };
     } catch (error) {
-      this.controller = undefined;
+      this.end();
       failToWrite(path, error);
     }
   }
@@ -171,7 +182,7 @@ export class Exports {
     this.controller?.abort(new Cancelled());
     this.video = undefined;
     if (video) {
-      this.controller = undefined;
+      this.end();
       await Promise.allSettled([video.frames.return(undefined), video.handle.close()]);
       await video.file.discard();
     }
@@ -195,13 +206,22 @@ export class Exports {
     }
   }
 
-  private begin(): Pick<RenderOptions, "signal" | "onProgress"> {
+  private begin(
+    request: Omit<RenderRequest, "document">,
+  ): Pick<RenderOptions, "signal" | "onProgress" | "team"> {
     if (this.controller) fail("export-running", "Another export is still running in this window.");
     this.controller = new AbortController();
     return {
       signal: this.controller.signal,
+      team: exportTeam(this.editor, request, this.controller.signal),
       onProgress: (fraction) => this.editor.send("export-progress", fraction),
     };
+  }
+
+  /** Lets go of the export's devices. */
+  private end(): void {
+    this.controller?.abort(new Cancelled());
+    this.controller = undefined;
   }
 
   private chooseDestination(title: string, format: keyof typeof FILTERS): Promise<string> {

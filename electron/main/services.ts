@@ -4,12 +4,15 @@ import { app, nativeTheme } from "electron";
 import { z } from "zod";
 import type { BridgeEvents, RecentFile, Settings } from "#shared/protocol/bridge";
 import { settingsSchema } from "#shared/protocol/bridge-messages";
+import { rememberedServers } from "../host/devices/server-file";
+import { Servers } from "../host/devices/servers";
 import { ChosenFiles } from "../host/documents/chosen-files";
 import { Recovery } from "../host/documents/recovery";
 import { StateFile } from "../host/documents/state-file";
 import { TrustedCode } from "../host/documents/trusted-code";
 import { WatchedLibrary } from "../host/documents/watched-library";
 import { configDirectory, stateDirectory } from "../host/paths";
+import { engineOptions } from "./engine-process";
 import { windowStateSchema } from "./window-state";
 
 const DEFAULT_SETTINGS: Settings = { theme: "system", firstRun: true, layout: {} };
@@ -31,6 +34,7 @@ export class Services extends EventEmitter<ServiceEvents> {
   readonly chosenFiles = new ChosenFiles();
   readonly scribbles = new WatchedLibrary((files) => this.emit("library-changed", files));
   readonly trustedCode = new TrustedCode(statePath("trusted-code.json"), this.scribbles);
+  readonly servers = new Servers(engineOptions());
   private readonly settingsFile = new StateFile(
     join(configDirectory(), "settings.json"),
     settingsSchema.partial(),
@@ -40,6 +44,13 @@ export class Services extends EventEmitter<ServiceEvents> {
   constructor() {
     super();
     nativeTheme.themeSource = this.settings.theme;
+    void this.loadServers();
+    // `quibble --remote` adds to the file, then wakes the running app.
+    app.on("second-instance", () => this.loadServers());
+  }
+
+  loadServers(): Promise<void> {
+    return this.servers.setAddresses(rememberedServers());
   }
 
   get settings(): Settings {
@@ -70,6 +81,10 @@ export class Services extends EventEmitter<ServiceEvents> {
 
   async close(): Promise<void> {
     const files = [this.windowState, this.settingsFile, this.recentFile];
-    await Promise.all([this.scribbles.close(), ...files.map((file) => file.settled())]);
+    await Promise.all([
+      this.scribbles.close(),
+      this.servers.setAddresses([]),
+      ...files.map((file) => file.settled()),
+    ]);
   }
 }

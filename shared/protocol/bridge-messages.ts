@@ -8,6 +8,8 @@ export const settingsSchema = z.object({
   theme: z.enum(["system", "dark", "light"]),
   /** May name a device that is gone; the first one listed then stands in. */
   deviceId: z.string().optional(),
+  /** The devices that share exports. With none of them there, the one in use exports. */
+  exportDeviceIds: z.array(z.string()).optional(),
   /** True until the page clears it. */
   firstRun: z.boolean(),
   /** The page's own record of panel sizes and the like. */
@@ -30,6 +32,8 @@ const renderSchema = z.object({
   /** Both ends included; the same for a still picture. */
   frames: z.object({ first: frameSchema, last: frameSchema }),
   deviceId: z.string().optional(),
+  /** For exports: devices that share the work, in place of `deviceId`. */
+  deviceIds: z.array(z.string()).optional(),
 });
 
 const pictureExportSchema = renderSchema.extend({

@@ -8,6 +8,9 @@ export type ServerState = { address: string } & (
   | { status: "failed"; problem: string }
 );
 
+/** The `platform` of every device on a server. */
+export const REMOTE_PLATFORM = "PoCL-Remote";
+
 const DEFAULT_PORT = 10998;
 /** `pocld` also takes the two ports after its own. */
 const MAX_PORT = 65533;

@@ -37,7 +37,7 @@ export async function runDrawing(
   options: RunOptions,
 ): Promise<void> {
   const { output } = options;
-  const { signal } = session;
+  const { signal, onActivity } = session;
   const summary = new RunSummary(options);
   const warned = new Set<string>();
   let outputs: OutputData[] = [];
@@ -61,6 +61,7 @@ export async function runDrawing(
       bitDepth: options.depth,
       embedGraph: options.graph,
       signal,
+      onActivity,
       onProgress: progress.update,
     };
     if (output !== undefined)

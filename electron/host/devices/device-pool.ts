@@ -7,12 +7,14 @@ import type { Member } from "./team";
 /** This computer's devices and the servers', as one engine. Each server's device has a process of its own. */
 export class DevicePool implements Engine {
   private readonly local: Engine;
-  /** By the servers' own records, which are new with each connection. */
-  private readonly remote = new Map<DeviceInfo, Engine>();
-  private readonly enlisted = new Set<Engine>();
+  /** By device. One whose server is gone stays, to say so. */
+  private readonly remote = new Map<string, { device: DeviceInfo; engine: Engine }>();
+  private readonly enlisted: Engine[] = [];
+  private isDisposed = false;
 
+  /** `onViewer` takes the pictures of processes that have no viewer port, as those of servers have not. */
   constructor(
-    private readonly options: EngineOptions,
+    private readonly options: EngineOptions & Pick<RunOptions, "onViewer">,
     readonly servers: Servers,
   ) {
     this.local = createEngine(options);
@@ -32,36 +34,34 @@ export class DevicePool implements Engine {
   }
 
   run(job: Job, options?: RunOptions): Promise<RunOutcome> {
-    const { devices } = this.servers;
-    for (const known of this.remote.keys()) if (!devices.includes(known)) this.remote.delete(known);
-    const device = devices.find(({ id }) => id === job.deviceId);
-    const engine = device && (this.remote.get(device) ?? this.servers.startEngine(device.id));
-    if (device && engine) this.remote.set(device, engine);
-    return (engine ?? this.local).run(job, options);
+    const { deviceId } = job;
+    const device = this.servers.devices.find(({ id }) => id === deviceId);
+    // Each new connection has new records of its devices.
+    if (device && device !== this.remote.get(deviceId)?.device && !this.isDisposed)
+      this.remote.set(deviceId, { device, engine: this.servers.startEngine(deviceId) as Engine });
+    const engine = this.remote.get(deviceId)?.engine ?? this.local;
+    return engine.run(job, { onViewer: this.options.onViewer, ...options });
   }
 
-  /** Gives a device a process of its own, so that its death costs no other, until `dismiss` or `dispose`. */
+  /** Gives a device a process of its own, so that its death costs no other. */
   enlist(device: DeviceInfo): Member {
-    const engine = this.servers.startEngine(device.id) ?? createEngine({ ...this.options, warm: false });
-    this.enlisted.add(engine);
+    if (this.isDisposed) return { device, engine: this };
+    const engine = this.servers.startEngine(device.id) ?? createEngine(this.options);
+    this.enlisted.push(engine);
     return { device, engine };
   }
 
-  async dismiss(): Promise<void> {
-    const engines = [...this.enlisted];
-    this.enlisted.clear();
-    await Promise.all(engines.map((engine) => engine.dispose()));
-  }
-
   async stop(): Promise<void> {
-    await Promise.all([this.local, ...this.remote.values(), ...this.enlisted].map((engine) => engine.stop()));
+    await Promise.all(this.engines.map((engine) => engine.stop()));
   }
 
   /** The servers stay connected. */
   async dispose(): Promise<void> {
-    await Promise.all([
-      this.dismiss(),
-      ...[this.local, ...this.remote.values()].map((engine) => engine.dispose()),
-    ]);
+    this.isDisposed = true;
+    await Promise.all(this.engines.map((engine) => engine.dispose()));
+  }
+
+  private get engines(): Engine[] {
+    return [this.local, ...[...this.remote.values()].map(({ engine }) => engine), ...this.enlisted];
   }
 }

@@ -38,7 +38,7 @@ export class Dispatcher {
       onLost();
       if (isAbort(error)) this.failure ??= { error };
       else if (error instanceof RunError) this.failure ??= { error: error.cause };
-      else this.team.drop(member, error);
+      else this.team.noteFailure(member, error);
     };
     controller.signal.addEventListener("abort", onLost);
     void work(controller.signal)

@@ -33,7 +33,7 @@ export async function* drawFilm(
     const batched = (await film.plan(frame)).inBatches?.();
     if (!batched) break;
     yield await drawInBatches(batched.work, batched.accumulations, team, {
-      signal,
+      ...options,
       onProgress: (fraction) => onProgress?.((doneCount + fraction) / frames.length),
     });
     doneCount++;

@@ -1,7 +1,7 @@
 import type { Accumulation } from "#shared/plan/accumulations";
 import type { DeviceInfo, Job, RunOutcome, RunReport } from "#shared/protocol/engine";
 import type { RunOptions } from "../engine/types";
-import type { RenderedFrame } from "../pipeline/types";
+import type { RenderedFrame, RenderOptions } from "../pipeline/types";
 import type { Member } from "./team";
 
 /** One frame as one device runs it. */
@@ -9,6 +9,8 @@ export interface DeviceWork {
   job: Job;
   /** Throws the `DiagnosticError` that explains a run which failed or hung. */
   explain(outcome: Exclude<RunOutcome, { status: "done" }>): void;
+  /** What users call a node of the plan. */
+  labelOf(node: string): string | undefined;
   read(report: RunReport): RenderedFrame;
 }
 
@@ -32,10 +34,20 @@ export async function runJob(
   { engine }: Member,
   work: DeviceWork,
   change: Partial<Job>,
-  options: RunOptions,
+  { signal, onProgress, onActivity }: RunOptions & Pick<RenderOptions, "onActivity">,
 ): Promise<RunReport> {
-  const outcome = await engine.run({ ...work.job, ...change }, options);
-  options.signal?.throwIfAborted();
+  const outcome = await engine.run(
+    { ...work.job, ...change },
+    {
+      signal,
+      onProgress: (progress) => {
+        onProgress?.(progress);
+        const label = work.labelOf(progress.node ?? "");
+        if (label !== undefined) onActivity?.(progress.phase, label);
+      },
+    },
+  );
+  signal?.throwIfAborted();
   if (outcome.status === "done") return outcome.report;
   work.explain(outcome);
   throw new DOMException("The run was stopped.", "AbortError");

@@ -24,7 +24,7 @@ export async function* framesAtOnce(
   film: Film,
   frames: readonly number[],
   team: Team,
-  { signal, onProgress }: RenderOptions,
+  { signal, onProgress, onActivity }: RenderOptions,
 ): AsyncGenerator<RenderedFrame> {
   const attempts = new Map<Member, Attempt>();
   const finished = new Map<number, RenderedFrame>();
@@ -71,7 +71,9 @@ export async function* framesAtOnce(
       attempt.fraction = fraction;
       showProgress();
     };
-    const rendered = work.read(await runJob(member, work, {}, { signal: stop, onProgress: onRunProgress }));
+    const rendered = work.read(
+      await runJob(member, work, {}, { signal: stop, onActivity, onProgress: onRunProgress }),
+    );
     if (!attempts.delete(member)) return;
     for (const [rival] of othersOn(attempt.index)) dispatcher.cancel(rival);
     finished.set(attempt.index, rendered);

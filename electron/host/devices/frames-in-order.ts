@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import type { RenderedFrame, RenderOptions } from "../pipeline/types";
 import { type Film, runJob } from "./frame-work";
 import { isAbort, type Team } from "./team";
@@ -10,12 +11,13 @@ export async function* framesInOrder(
   film: Film,
   frames: readonly number[],
   team: Team,
-  { signal, onProgress }: RenderOptions,
+  { signal, onProgress, onActivity, fresh }: RenderOptions,
 ): AsyncGenerator<RenderedFrame> {
   const steps = film.hasFeedback
     ? Array.from({ length: (frames.at(-1) ?? -1) + 1 }, (_, frame) => frame)
     : frames;
   let doneCount = 0;
+  let epoch = randomUUID();
   for (let step = 0; step < steps.length; step++) {
     const frame = steps[step] as number;
     const [planned, member] = [await film.plan(frame), await team.leader(signal)];
@@ -24,14 +26,20 @@ export async function* framesInOrder(
     let rendered: RenderedFrame;
     try {
       const work = planned.on(member.device);
-      const change = isWanted ? {} : { plan: { ...work.job.plan, outputs: [] } };
+      const plan = isWanted ? work.job.plan : { ...work.job.plan, outputs: [] };
+      const change = { plan, state: { epoch, frame }, once: steps.length === 1 && !fresh };
       rendered = work.read(
-        await runJob(member, work, change, { signal, onProgress: ({ fraction }) => progress(fraction) }),
+        await runJob(member, work, change, {
+          signal,
+          onActivity,
+          onProgress: ({ fraction }) => progress(fraction),
+        }),
       );
     } catch (error) {
       signal?.throwIfAborted();
       if (isAbort(error)) throw error;
-      team.drop(member, error);
+      team.noteFailure(member, error);
+      epoch = randomUUID();
       step = film.hasFeedback ? -1 : step - 1;
       continue;
     }

@@ -54,7 +54,7 @@ class BatchedFrame {
     private readonly frame: FrameWork,
     accumulations: readonly Accumulation[],
     private readonly team: Team,
-    private readonly options: Pick<RenderOptions, "signal" | "onProgress">,
+    private readonly options: RenderOptions,
   ) {
     this.plans = new BatchPlans(accumulations);
     this.waiting = [{ start: 0, end: this.plans.unitCount }];
@@ -224,7 +224,10 @@ class BatchedFrame {
   ): Promise<RunReport> {
     share.work ??= this.frame.on(share.member.device);
     const startMs = performance.now() - this.startMs;
-    const report = await runJob(share.member, share.work, change(share.work.job), { signal });
+    const report = await runJob(share.member, share.work, change(share.work.job), {
+      signal,
+      onActivity: this.options.onActivity,
+    });
     this.reports.push({ report: { ...report, outputs: [] }, startMs });
     return report;
   }

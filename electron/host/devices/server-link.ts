@@ -1,6 +1,7 @@
 import { once, setMaxListeners } from "node:events";
 import { connect, type Socket } from "node:net";
 import type { DeviceInfo, DeviceList } from "#shared/protocol/engine";
+import { REMOTE_PLATFORM } from "#shared/protocol/servers";
 import type { Environment } from "../engine/connection";
 import { createEngine } from "../engine/supervisor";
 import type { Engine, EngineOptions } from "../engine/types";
@@ -62,7 +63,7 @@ export class ServerLink implements Link {
         ...device,
         id: `${this.address}/${index}/${device.name}`,
         name,
-        platform: "PoCL-Remote",
+        platform: REMOTE_PLATFORM,
       });
       this.innerIds.push(device.id);
     }

@@ -1,10 +1,10 @@
-import { randomUUID } from "node:crypto";
 import { resolve } from "node:path";
 import { numbersOf } from "#shared/graph/flat/host-values";
 import type { Value } from "#shared/graph/schema";
 import { parametersOf } from "#shared/plan/expression";
 import { fail } from "#shared/protocol/diagnostic-error";
 import type { RunFailure, RunReport } from "#shared/protocol/engine";
+import { launchesIn } from "#shared/protocol/plan-steps";
 import { VIEW_OUTPUT } from "#shared/protocol/preview";
 import { drawFilm } from "../devices/draw-film";
 import type { FrameWork } from "../devices/frame-work";
@@ -108,7 +108,8 @@ export async function* replayFrames(
   checkOptions(run, options);
   const fixed = { ...run.parameters, ...options.size };
   const inputs = await openInputs(run, directory, fixed);
-  const [plan, epoch] = [planOf(run), randomUUID()];
+  const plan = planOf(run);
+  const launches = launchesIn(plan.tasks.flatMap(({ steps }) => steps));
 
   const workOf = async (frame: number): Promise<FrameWork> => {
     const animated = Object.entries(run.keyframes).map(([name, samples]) => [
@@ -118,8 +119,9 @@ export async function* replayFrames(
     const parameters = { ...fixed, ...Object.fromEntries(animated), frame };
     return {
       on: ({ id }) => ({
-        job: { tag: frame, deviceId: id, state: { epoch, frame }, plan, parameters, inputs },
+        job: { tag: frame, deviceId: id, plan, parameters, inputs },
         explain: (outcome) => (outcome.status === "failed" ? failRun(outcome.failure) : undefined),
+        labelOf: (node) => launches.find((launch) => launch.node === node)?.kernel,
         read: (report) => frameOf(run, frame, report),
       }),
     };

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { findAccumulations, withMergePrograms } from "#shared/plan/accumulations";
 import { PlanCompiler } from "#shared/plan/compile-plan";
 import type { PlannedGraph } from "#shared/plan/plan-graph";
@@ -31,7 +30,6 @@ export async function* renderFrames(
       openSource: sourceOpener(directory),
     });
   const compilers = new Map<string, PlanCompiler>();
-  const epoch = randomUUID();
 
   const frameOf = (frame: number, { labels }: Planned, { outputs, ...rest }: GraphRun): RenderedFrame => ({
     frame,
@@ -48,8 +46,9 @@ export async function* renderFrames(
       compilers.set(id, compiler);
       const compiled = compiler.compile(planned, target);
       return {
-        job: graphJob(planned, compiled, { tag: frame, deviceId: id, state: { epoch, frame }, fresh }),
+        job: graphJob(planned, compiled, { tag: frame, deviceId: id, fresh }),
         explain: (outcome) => explainOutcome(outcome, planned, compiled),
+        labelOf: (node) => planned.labels.get(node),
         read: (report) => frameOf(frame, planned, readReport(report, planned, compiled)),
       };
     },

@@ -1,6 +1,6 @@
 import type { GraphDocument } from "#shared/graph/schema";
 import type { Library } from "#shared/library/types";
-import type { JobInput, OutputData } from "#shared/protocol/engine";
+import type { JobInput, OutputData, RunProgress } from "#shared/protocol/engine";
 import type { GeneratedCode, PreviewReport, PreviewRequest } from "#shared/protocol/preview";
 import type { Diagnostic } from "#shared/scribble/types";
 import type { Team } from "../devices/team";
@@ -38,6 +38,8 @@ export interface RenderOptions {
   signal?: AbortSignal;
   /** Over all frames, from 0 to 1. */
   onProgress?(fraction: number): void;
+  /** What a device is busy with, by the label of its poem. */
+  onActivity?(phase: RunProgress["phase"], label: string): void;
 }
 
 export interface RenderedFrame {
