@@ -22,7 +22,7 @@ import { sourceOpener } from "../electron/host/pipeline/sources";
 import { readLibraryFiles } from "../electron/host/scribbles/library-files";
 import { generatedGraph } from "./support/generated";
 import { median } from "./support/report";
-import { type Cost, check, isWanted, printScaling, printScalingTitle } from "./support/scaling";
+import { type Cost, check, isWanted, printScaling, printScalingTitle, printSteepestGrowth } from "./support/scaling";
 
 const library = readLibrary(readLibraryFiles());
 const from = { node: "p0-2", socket: "result" };
@@ -129,3 +129,4 @@ for (const [shape, generate] of Object.entries(SHAPES)) {
     printScaling(name, await costOf(prepare(usual), 7), largeCost);
   }
 }
+printSteepestGrowth();

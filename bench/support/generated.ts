@@ -1,4 +1,7 @@
 // Inputs of any size, from a seed. QUIBBLE_SEED gives others, which nothing can have been tuned to.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { assetsDirectory } from "../../electron/host/paths";
 import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { newDocument } from "#shared/graph/file/new-document";
@@ -115,4 +118,16 @@ export function generatedPhoto({ width, height }: { width: number; height: numbe
     }
   }
   return { format: "srgb8", shape: [width, height], bytes };
+}
+
+/** Shows a photo as it is. */
+export function photoGraph(file: string): GraphDocument {
+  const viewer = { type: "@viewer", x: 300, y: 0, wires: { picture: { node: "photo", socket: "picture" } } };
+  return { ...newDocument(), nodes: { photo: { type: "@photo", x: 0, y: 0, values: { file } }, viewer } };
+}
+
+/** The gallery's statistics and charts, of another table. */
+export function tableGraph(file: string): GraphDocument {
+  const text = readFileSync(join(assetsDirectory, "examples", "table-stats.qgraph"), "utf8");
+  return JSON.parse(text.replace(/"tables\/[^"]+"/, JSON.stringify(file)));
 }

@@ -1,3 +1,5 @@
+import { printBudgets } from "./report";
+
 export interface Cost {
   ms: number;
   /** Over every process that took part. Other work on the machine changes it far less than `ms`. */
@@ -5,8 +7,8 @@ export interface Cost {
   peakMegabytes?: number;
 }
 
-/** Ten times the work may cost this many times more, which leaves room for sorting and for caches. */
-const MOST_GROWTH = 15;
+/** Ten times the work may cost this many times more. Caches alone make a plain copy of 10,000 nodes cost about that. */
+const MOST_GROWTH = 20;
 /** A time this short is mostly noise, so its growth says nothing. */
 const NOTICEABLE_MS = 50;
 
@@ -32,14 +34,28 @@ export function printScalingTitle(title: string): void {
   );
 }
 
+const growths: { work: string; value: number }[] = [];
+
 /** One row: a piece of work at its usual size, and at ten times that. */
 export function printScaling(work: string, usual: Cost, large: Cost): void {
-  const growth = (key: keyof Cost): number => (large[key] ?? Number.NaN) / (usual[key] ?? Number.NaN);
+  const growth = (key: keyof Cost): number => (usual[key] ? (large[key] ?? 0) / usual[key] : 0);
   const cells = (["ms", "cpuMs", "peakMegabytes"] as const).flatMap((key) =>
-    usual[key] ? [usual[key], large[key], `${growth(key).toFixed(1)}x`] : [usual[key], large[key], ""],
+    usual[key] ? [usual[key], large[key], `${growth(key).toFixed(1)}x`] : ["", "", ""],
   );
-  const outgrows =
-    (large.cpuMs > NOTICEABLE_MS && Math.min(growth("ms"), growth("cpuMs")) > MOST_GROWTH) ||
-    growth("peakMegabytes") > MOST_GROWTH;
-  console.log(columns(work, cells) + (outgrows ? "   GROWS FASTER THAN ITS JOB" : ""));
+  console.log(columns(work, cells));
+  // Other work on the machine inflates the first, and V8's threads the second.
+  const inTime = large.ms > NOTICEABLE_MS ? Math.min(growth("ms"), growth("cpuMs") || Infinity) : 0;
+  growths.push({ work, value: Math.max(inTime, growth("peakMegabytes")) });
+}
+
+export async function compareSizes(work: string, usualSize: number, costAt: (size: number) => Promise<Cost>): Promise<void> {
+  if (isWanted(work)) printScaling(work, await costAt(usualSize), await costAt(10 * usualSize));
+}
+
+/** Judges the rows so far by the one whose time or memory grew the most. */
+export function printSteepestGrowth(): void {
+  const [steepest] = growths.splice(0).sort((a, b) => b.value - a.value);
+  if (!steepest) return;
+  const work = `steepest growth: ${steepest.work}`;
+  printBudgets("Ten times the work", [{ work, value: steepest.value, unit: "times the cost", most: MOST_GROWTH }]);
 }

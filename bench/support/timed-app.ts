@@ -1,0 +1,110 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, type Locator, type Page } from "@playwright/test";
+import { newDocument } from "#shared/graph/file/new-document";
+import { App } from "../../e2e/support/app";
+import startDisplay from "../../e2e/support/display";
+import { dropFiles } from "../../e2e/support/documents";
+import { costWithin } from "./processes";
+import { type Cost, check } from "./scaling";
+import { folder, pathOf } from "./scratch";
+
+export const PATIENCE = { timeout: 300_000 };
+
+// Scripts for the page are text, since tsx adds helpers to functions that the page lacks.
+const NEXT_RESULT = `void (globalThis.result = new Promise((done) => {
+  const stop = quibble.on("preview", ({ kind, report, diagnostics }) => {
+    const error = diagnostics?.find(({ severity }) => severity === "error");
+    if (report || error) stop(), requestAnimationFrame(() => done(error?.message));
+  });
+}))`;
+const DRAWN = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))";
+
+/** The built app in a real window, with the kernel cache `cache` in the scratch folder. */
+export class TimedApp {
+  readonly page: Page;
+  private readonly pid: number;
+
+  private constructor(readonly app: App) {
+    this.page = app.page;
+    this.pid = app.electron.process().pid as number;
+  }
+
+  /** Its window starts empty, and animations stay at their first frame until they are played. */
+  static async use(work: (timed: TimedApp) => Promise<void>): Promise<void> {
+    const stopDisplay = await startDisplay();
+    let app: App | undefined;
+    try {
+      app = await App.launch(folder, { document: newDocument(), env: { XDG_CACHE_HOME: pathOf("cache") } });
+      app.page.setDefaultTimeout(PATIENCE.timeout);
+      await app.page.emulateMedia({ reducedMotion: "reduce" });
+      await app.page.locator("[data-testid=stage][data-outcome]").waitFor();
+      const timed = new TimedApp(app);
+      await work(timed);
+      await timed.discardEdits();
+      check(app.errors.length === 0, `the page reported ${app.errors[0]}`);
+    } finally {
+      await app?.kill();
+      stopDisplay();
+    }
+  }
+
+  /** Of `work`, and of drawing what it changed. */
+  cost(work: () => Promise<unknown>): Promise<Cost> {
+    return costWithin(this.pid, async () => {
+      await work();
+      await this.page.evaluate(DRAWN);
+    });
+  }
+
+  /** Of `act`, and of the run that it sets off, which must succeed. */
+  async costToResult(act: () => Promise<unknown>): Promise<Cost> {
+    await this.page.evaluate(NEXT_RESULT);
+    return costWithin(this.pid, async () => {
+      await act();
+      const error = await this.page.evaluate<string | undefined>("result");
+      check(!error, error ?? "");
+    });
+  }
+
+  costOfWaiting(ms: number): Promise<Cost> {
+    return costWithin(this.pid, () => sleep(ms));
+  }
+
+  /** Waits until the app has all but stopped working, as a draft may be followed by the full picture. */
+  async rest(): Promise<void> {
+    const deadline = performance.now() + 20_000;
+    while ((await this.costOfWaiting(150)).cpuMs > 10 && performance.now() < deadline);
+  }
+
+  async discardEdits(): Promise<void> {
+    if (!(await this.app.titles())[0]?.startsWith("•")) return;
+    await this.app.clickMenu("file.new");
+    await this.app.answerDialog("Don't save");
+    await expect.poll(async () => (await this.app.titles())[0], PATIENCE).not.toContain("•");
+  }
+
+  drop(path: string): Promise<void> {
+    return dropFiles(this.app, [path]);
+  }
+
+  /** From dropping the file until its first result is drawn. */
+  async open(path: string): Promise<Cost> {
+    await this.discardEdits();
+    await this.rest();
+    return this.costToResult(() => this.drop(path));
+  }
+
+  /** The median of a few steps of a slider. */
+  async nudge(slider: Locator): Promise<Cost> {
+    const costs: Cost[] = [];
+    await slider.focus();
+    // At one end of its range, only the way inwards changes it.
+    const isFull = (await slider.innerHTML()).includes("width: 100%");
+    for (const isUp of [!isFull, isFull, !isFull]) {
+      await this.rest();
+      costs.push(await this.costToResult(() => this.page.keyboard.down(isUp ? "ArrowUp" : "ArrowDown")));
+    }
+    for (const key of ["ArrowUp", "ArrowDown"]) await this.page.keyboard.up(key);
+    return costs.sort((a, b) => a.ms - b.ms)[1] as Cost;
+  }
+}
