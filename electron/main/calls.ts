@@ -6,7 +6,7 @@ import { fail } from "#shared/protocol/diagnostic-error";
 import { listExamples } from "../host/documents/examples";
 import { emptySource } from "../host/documents/sources";
 import { userScribbleDirectory } from "../host/paths";
-import { numericHeaders } from "../host/tables/open-table";
+import { numericHeaders, rowNamesOf } from "../host/tables/open-table";
 import * as documents from "./document-actions";
 import type { Editor } from "./editor";
 import type { Editors } from "./editors";
@@ -14,6 +14,7 @@ import type { Exports } from "./exports";
 import type { AppMenu } from "./menu";
 import { Cancelled, outcomeOf } from "./outcome";
 import { PAGE_URL, thumbnailUrl } from "./security";
+import { addServer, removeServer } from "./server-actions";
 
 type CallName = keyof BridgeCalls;
 type Answer<Name extends CallName> = Awaited<ReturnType<BridgeCalls[Name]>>;
@@ -58,6 +59,10 @@ function handlersFor(editor: Editor, exports: Exports, editors: Editors, menu: A
     },
 
     listDevices: () => editor.engine.listDevices(),
+    listServers: () => services.servers.states,
+    addServer: (address) => outcomeOf(() => addServer(editor, address)),
+    retryServer: (address) => services.servers.retry(address),
+    removeServer: (address) => outcomeOf(() => removeServer(editor, address)),
     requestPreview: (request, document) => editor.requestPreview(request, document),
     generatedCode: () => editor.preview.code(),
     stop: () => {
@@ -74,6 +79,7 @@ function handlersFor(editor: Editor, exports: Exports, editors: Editors, menu: A
         return { result };
       }),
     cancelAnalysis: (id) => editor.analyst.cancel(id),
+    saveChart: (png) => outcomeOf(async () => ({ path: await exports.chart(png) })),
     saveTrace: (events) => outcomeOf(async () => ({ path: await exports.trace(events) })),
 
     updateDocument: (document) => editor.current.update(document),
@@ -107,7 +113,7 @@ function handlersFor(editor: Editor, exports: Exports, editors: Editors, menu: A
     tableColumns: (path) =>
       outcomeOf(async () => {
         if (!services.chosenFiles.has(path)) fail("not-chosen", "Choose this table first.");
-        return { headers: await numericHeaders(path) };
+        return { headers: await numericHeaders(path), rows: await rowNamesOf(path) };
       }),
     dropFile: (path, prefer) =>
       outcomeOf(async () => {

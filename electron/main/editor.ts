@@ -63,12 +63,12 @@ export class Editor {
     this.loadPage();
 
     this.dialogs = new Dialogs(this.window);
-    this.process = startWindowEngine(this.window.webContents);
+    this.process = startWindowEngine(this.window.webContents, services.servers);
     this.crashGuard = new CrashGuard(services.crashMarkDirectory);
     this.engine = this.crashGuard.watch(this.process.engine, () => this.current.key);
     this.preview = createPreviewSession(this.engine, (event) => this.send("preview", event));
     this.analyst = createAnalyst({
-      startEngine: () => startWindowEngine(this.window.webContents).engine,
+      startEngine: () => startWindowEngine(this.window.webContents, services.servers).engine,
       onProgress: (progress) => this.send("analysis-progress", progress),
     });
     this.current = this.adopt(source, recoveryId);

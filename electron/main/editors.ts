@@ -35,6 +35,9 @@ export class Editors {
     services.on("library-changed", (files) => {
       for (const editor of this.all) editor.send("library-changed", files);
     });
+    services.servers.on("change", () => {
+      for (const editor of this.all) editor.send("servers", services.servers.states);
+    });
     services.on("recent-files", (files) => {
       for (const editor of this.all) editor.send("recent-files", files);
     });

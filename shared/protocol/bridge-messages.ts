@@ -64,6 +64,10 @@ export const callSchemas = {
   updateSettings: z.tuple([settingsSchema.partial()]),
   setCommandStates: z.tuple([commandStatesSchema]),
   listDevices: nothing,
+  listServers: nothing,
+  addServer: z.tuple([z.string()]),
+  retryServer: z.tuple([z.string()]),
+  removeServer: z.tuple([z.string()]),
   // With no document, it is that of the request before.
   requestPreview: z.tuple([previewRequestSchema.omit({ document: true }), documentJsonSchema.optional()]),
   generatedCode: nothing,
@@ -92,6 +96,7 @@ export const callSchemas = {
   exportCode: z.tuple([documentSchema, codeFormatSchema]),
   exportPictures: z.tuple([pictureExportSchema]),
   exportTable: z.tuple([renderSchema]),
+  saveChart: z.tuple([z.instanceof(Uint8Array)]),
   beginVideo: z.tuple([videoExportSchema]),
   nextVideoFrame: nothing,
   writeVideo: z.tuple([z.int().nonnegative(), z.instanceof(Uint8Array)]),

@@ -14,6 +14,7 @@ import type {
 } from "./bridge-messages";
 import type { DeviceList, TimelineEvent } from "./engine";
 import type { GeneratedCode, PreviewEvent, PreviewRequest } from "./preview";
+import type { ServerState } from "./servers";
 
 export type {
   CodeFormat,
@@ -110,6 +111,13 @@ export interface Picture {
   bytes: Uint8Array;
 }
 
+export interface TableOutline {
+  /** Of the columns that hold numbers. */
+  headers: string[];
+  /** The first column's header and cells. A long table has no names. */
+  rows: { header: string; names: string[] };
+}
+
 /** A dropped document has been opened. For a data file, `path` is the value for a `file` socket. */
 export type DroppedFile = { kind: "document" } | { kind: FileKind; path: string };
 
@@ -122,7 +130,13 @@ export interface BridgeCalls {
   /** By command id, for the native menus. Commands left out keep their state. */
   setCommandStates(states: CommandStates): Promise<void>;
 
+  /** With those of the servers that are connected. It waits for none. */
   listDevices(): Promise<DeviceList>;
+  listServers(): Promise<ServerState[]>;
+  /** Asks the user first. It is done before the server has answered: `servers` events follow. */
+  addServer(address: string): Promise<Outcome>;
+  retryServer(address: string): Promise<void>;
+  removeServer(address: string): Promise<Outcome>;
   /** Answered by `preview` events and on the viewer's port. */
   requestPreview(request: PreviewRequest): Promise<void>;
   /** The text of the last preview request's graph. */
@@ -163,8 +177,8 @@ export interface BridgeCalls {
 
   /** `path` is the value for a `file` socket. */
   chooseFile(kind: FileKind): Promise<Outcome<{ path: string }>>;
-  /** The headers of the numeric columns of a table that the user chose. */
-  tableColumns(path: string): Promise<Outcome<{ headers: string[] }>>;
+  /** Of a table that the user chose. */
+  tableColumns(path: string): Promise<Outcome<TableOutline>>;
   /** Takes a `File` from a drop. With `open`, a PNG that carries a graph opens as that graph. */
   dropFile(file: { name: string }, prefer: "open" | "data"): Promise<Outcome<DroppedFile>>;
 
@@ -173,6 +187,8 @@ export interface BridgeCalls {
   exportPictures(request: PictureExport): Promise<Outcome<{ path: string }>>;
   /** The Output nodes' values, as CSV. */
   exportTable(request: RenderRequest): Promise<Outcome<{ path: string }>>;
+  /** A chart that the page has drawn, as a PNG file's bytes. */
+  saveChart(png: Uint8Array): Promise<Outcome<{ path: string }>>;
   /** The page encodes video: it pulls frames, writes the container's bytes back, then finishes. */
   beginVideo(request: VideoExport): Promise<Outcome>;
   /** No picture after the last frame. Any other outcome than `done` has ended the export. */
@@ -207,6 +223,7 @@ export interface BridgeEvents {
   "analysis-progress": AnalysisProgress;
   "library-changed": LibraryFile[];
   "recent-files": RecentFile[];
+  servers: ServerState[];
   /** Another window changed them. */
   settings: Settings;
   /** The id of a command chosen in a native menu. Menus only show shortcuts: the page handles keys. */
