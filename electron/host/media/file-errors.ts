@@ -9,11 +9,17 @@ const REASONS: Record<string, string> = {
   ENOSPC: "the disk is full",
   EDQUOT: "the disk quota is used up",
   EROFS: "the disk is read-only",
+  EFBIG: "it is larger than the disk allows a file to be",
+  EIO: "the disk reported an error",
+  EBUSY: "another program is using it",
+  ELOOP: "its links lead in a circle",
+  ENAMETOOLONG: "its name is too long",
 };
 
 /** What the system refused, in words. Anything else is thrown again. */
 function reasonOf(error: unknown, missing: string): string {
   const { code, syscall, message } = error as NodeJS.ErrnoException;
+  if (code === "ERR_INVALID_ARG_VALUE" && message.includes("null bytes")) return "no file can have that name";
   if (!code || !syscall) throw error;
   return code === "ENOENT" ? missing : (REASONS[code] ?? message);
 }

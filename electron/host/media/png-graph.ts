@@ -5,6 +5,7 @@ import { DOCUMENT_LIMITS } from "#shared/graph/file/limits";
 import { printDocument } from "#shared/graph/file/print-document";
 import { fail } from "#shared/protocol/diagnostic-error";
 import { mapFilePaths } from "../documents/file-paths";
+import { byteLengthFor, requirePlainFile } from "../documents/read-file";
 import type { Project } from "../pipeline/types";
 import { withLibraryCopies } from "../scribbles/library-copies";
 import { failToRead } from "./file-errors";
@@ -12,7 +13,9 @@ import { PNG_SIGNATURE, pngChunk } from "./png-chunks";
 
 /** How our `iTXt` chunk starts: its keyword, then "compressed with zlib", no language, no translation. */
 const CHUNK_START = Buffer.from("quibble-graph\0\x01\0\0\0", "latin1");
-const MAX_BYTE_LENGTH = 3 * DOCUMENT_LIMITS.fileLength;
+const MAX_BYTE_LENGTH = byteLengthFor(DOCUMENT_LIMITS.fileLength);
+/** Ours comes second. Pictures have a handful before their pixels, and each takes a read. */
+const MAX_CHUNK_COUNT = 1000;
 
 /**
  * A picture gets shared, so it names no folder above itself or the document: a file elsewhere is
@@ -42,7 +45,7 @@ async function findGraphData(file: FileHandle): Promise<Buffer | undefined> {
     return buffer.subarray(0, bytesRead);
   };
   if (!(await read(0, PNG_SIGNATURE.length)).equals(PNG_SIGNATURE)) return undefined;
-  for (let position = PNG_SIGNATURE.length; ; ) {
+  for (let position = PNG_SIGNATURE.length, count = 0; count < MAX_CHUNK_COUNT; count++) {
     const head = await read(position, 8 + CHUNK_START.length);
     const type = head.toString("latin1", 4, 8);
     if (!/^[a-z]{4}$/i.test(type) || type === "IDAT") return undefined;
@@ -52,10 +55,12 @@ async function findGraphData(file: FileHandle): Promise<Buffer | undefined> {
     }
     position += length + 12;
   }
+  return undefined;
 }
 
 /** The text of the document that a PNG carries, with paths from the PNG's folder. Other files have none. */
 export async function readEmbeddedGraph(path: string): Promise<string | undefined> {
+  requirePlainFile(path);
   let data: Buffer | undefined;
   try {
     const file = await open(path);
@@ -65,7 +70,12 @@ export async function readEmbeddedGraph(path: string): Promise<string | undefine
   }
   try {
     return data && inflateSync(data, { maxOutputLength: MAX_BYTE_LENGTH }).toString();
-  } catch {
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE")
+      fail(
+        "file-too-large",
+        `The graph inside ${path} is too large: the limit is ${MAX_BYTE_LENGTH / 1e6} MB.`,
+      );
     return fail("damaged-graph", `The graph inside ${path} is damaged.`);
   }
 }

@@ -73,17 +73,8 @@ export async function drawToFile(
   const isSequence = FORMATS[format].animated || hasFramePlaceholder(path);
   const frames = options.frames ?? { first: 0, last: isSequence ? frameCount - 1 : 0 };
 
-  const source: FrameSource = async function* (range, signal) {
-    const onProgress = (fraction: number): void => {
-      const done = range.first - frames.first + fraction * (range.last - range.first + 1);
-      options.onProgress?.(done / (frames.last - frames.first + 1));
-    };
-    for await (const rendered of drawing.frames({
-      ...options,
-      frames: range,
-      signal,
-      onProgress,
-    })) {
+  const source: FrameSource = async function* (range, signal, skip) {
+    for await (const rendered of drawing.frames({ ...options, frames: range, signal, skip })) {
       options.onFrame?.(rendered);
       const picture =
         rendered.picture ??

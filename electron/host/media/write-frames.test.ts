@@ -18,8 +18,9 @@ const colorOf = (frame: number) => [200, 40 * frame, 60];
 
 /** Frames of one colour each, but for a clear lower half in the odd ones. */
 function frames(onFrame?: (frame: number) => void): FrameSource {
-  return async function* ({ first, last }, signal) {
+  return async function* ({ first, last }, signal, skip) {
     for (let frame = first; frame <= last; frame++) {
+      if (skip?.(frame)) continue;
       onFrame?.(frame);
       signal.throwIfAborted();
       const bytes = Buffer.alloc(WIDTH * HEIGHT * 4, Buffer.from([...colorOf(frame), 255]));
@@ -79,6 +80,17 @@ test("resuming renders only the frames that are missing", async () => {
   expect(rendered).toEqual([1, 4, 5]);
   const greens = readdirSync(folder).map((name) => PNG.sync.read(readFileSync(join(folder, name))).data[1]);
   expect(greens).toEqual([0, 40, 80, 120, 160, 200]);
+});
+
+test.each(["png", "jpg", "webp"])("resuming draws a .%s again that is empty or cut short", async (kind) => {
+  const path = join(temporaryFolder(), `f.${kind}`);
+  await writeFrames(path, frames(), range(0, 3));
+  const whole = readFileSync(framePath(path, 2));
+  writeFileSync(framePath(path, 1), "");
+  writeFileSync(framePath(path, 2), whole.subarray(0, -1));
+  const { length } = await writeFrames(path, frames(), range(0, 3, { resume: true }));
+  expect(length).toBe(2);
+  expect(readFileSync(framePath(path, 2))).toEqual(whole);
 });
 
 test.each([

@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
 import { fail } from "#shared/protocol/diagnostic-error";
+import { isFinishedStill } from "./finished-still";
 import { checkSize, FORMATS, formatOf } from "./formats";
 import { framePath, hasFramePlaceholder } from "./frame-names";
 import { writeGif } from "./gif";
@@ -19,13 +19,17 @@ export interface Frame {
   picture: Picture;
 }
 
-/** Starts rendering a range. It must end soon after the signal fires. */
-export type FrameSource = (range: FrameRange, signal: AbortSignal) => AsyncIterable<Frame>;
+/** Starts rendering a range, less the frames that it is told to skip. It must end soon after the signal fires. */
+export type FrameSource = (
+  range: FrameRange,
+  signal: AbortSignal,
+  skip?: (frame: number) => boolean,
+) => AsyncIterable<Frame>;
 
 export interface WriteFramesOptions extends StillOptions {
   frames: FrameRange;
   framesPerSecond: number;
-  /** Leaves out numbered frames whose files exist. They are whole, as each appears in one step. */
+  /** Leaves out numbered frames whose files exist and are whole. */
   resume?: boolean;
 }
 
@@ -51,17 +55,6 @@ async function* oneAhead<Item>(
   }
 }
 
-function rangesWhere(range: FrameRange, isWanted: (frame: number) => boolean): FrameRange[] {
-  const ranges: FrameRange[] = [];
-  for (let frame = range.first; frame <= range.last; frame++) {
-    if (!isWanted(frame)) continue;
-    const open = ranges.at(-1);
-    if (open?.last === frame - 1) open.last = frame;
-    else ranges.push({ first: frame, last: frame });
-  }
-  return ranges;
-}
-
 /** A GPU renders frames faster than one thread compresses them. */
 const MAX_WRITE_COUNT = 4;
 const MAX_WAITING_BYTE_LENGTH = 2 ** 28;
@@ -76,19 +69,18 @@ async function writeStills(
   const pathOf = (frame: number): string => (isNumbered ? framePath(path, frame) : path);
   await prepareOutputFile(pathOf(frames.first));
   const write = stillWriter(options);
+  const skip = resume ? (frame: number): boolean => isFinishedStill(pathOf(frame)) : undefined;
   const files: string[] = [];
   const writes: Promise<void>[] = [];
   try {
-    for (const range of rangesWhere(frames, (frame) => !(resume && existsSync(pathOf(frame))))) {
-      for await (const { frame, picture } of oneAhead((stop) => source(range, stop), signal)) {
-        files.push(pathOf(frame));
-        const writing = write(pathOf(frame), picture);
-        writing.catch(() => {});
-        writes.push(writing);
-        const isFull =
-          writes.length >= Math.min(MAX_WRITE_COUNT, MAX_WAITING_BYTE_LENGTH / picture.bytes.length);
-        if (isFull) await writes.shift();
-      }
+    for await (const { frame, picture } of oneAhead((stop) => source(frames, stop, skip), signal)) {
+      files.push(pathOf(frame));
+      const writing = write(pathOf(frame), picture);
+      writing.catch(() => {});
+      writes.push(writing);
+      const isFull =
+        writes.length >= Math.min(MAX_WRITE_COUNT, MAX_WAITING_BYTE_LENGTH / picture.bytes.length);
+      if (isFull) await writes.shift();
     }
     await Promise.all(writes);
   } finally {

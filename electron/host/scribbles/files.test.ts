@@ -35,11 +35,11 @@ test("every spelling of a file has one name, and a relative path stays relative"
   const main = relative(process.cwd(), join(folder, "main.qbl"));
   const opened = openScribble(main);
   const spellings = ["./parts/../parts/part.qbl", "link.qbl", join(folder, "parts/part.qbl")];
-  const names = (resolve: typeof resolveInclude) =>
-    new Set(spellings.map((path) => resolve(path, main)?.path));
+  const names = (resolve: typeof resolveInclude, from = main) =>
+    new Set(spellings.map((path) => resolve(path, from)?.path));
   expect(opened.source.path).toBe(main);
   expect(names(opened.resolveInclude)).toEqual(new Set([join(dirname(main), "parts/part.qbl")]));
-  expect(names(resolveInclude)).toEqual(new Set([join(folder, "parts/part.qbl")]));
+  expect(names(resolveInclude, join(folder, "main.qbl"))).toEqual(new Set([join(folder, "parts/part.qbl")]));
   expect(opened.resolveInclude("../main.qbl", join(folder, "parts/part.qbl"))?.path).toBe(main);
 });
 

@@ -1,17 +1,14 @@
-import { readFileSync, realpathSync, statSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, normalize, sep } from "node:path";
-import { fail } from "#shared/protocol/diagnostic-error";
 import { LIMITS } from "#shared/scribble/limits";
 import type { CompileOptions, SourceFile } from "#shared/scribble/types";
-import { failToRead } from "../media/file-errors";
+import { byteLengthFor, leadsDownward, readBytes } from "../documents/read-file";
 import { builtInScribbleDirectory, userScribbleDirectory } from "../paths";
 
 type ResolveInclude = CompileOptions["resolveInclude"];
 
 const PREFIX = "QB/";
 const standardDirectory = join(realpathSync(builtInScribbleDirectory), "QB") + sep;
-/** UTF-8 takes at most three bytes for each of the code units that the compiler counts. */
-const MAX_BYTE_LENGTH = 3 * LIMITS.sourceLength;
 
 /** Where `path` may lie, best first. */
 function candidates(path: string, from: string): string[] {
@@ -34,17 +31,7 @@ function identify(path: string): string | undefined {
   }
 }
 
-function readText(path: string): string {
-  let byteLength: number;
-  try {
-    byteLength = statSync(path).size;
-    if (byteLength <= MAX_BYTE_LENGTH) return readFileSync(path, "utf8");
-  } catch (error) {
-    return failToRead(path, error);
-  }
-  const megabytes = Math.round(byteLength / 1e6);
-  return fail("source-too-long", `${path} is ${megabytes} MB, far more than a scribble may hold.`);
-}
+const readText = (path: string): string => readBytes(path, byteLengthFor(LIMITS.sourceLength)).toString();
 
 function resolver(nameOf: (identity: string, spelling: string) => string): ResolveInclude {
   return (path, from) => {
@@ -62,8 +49,18 @@ function standardName(identity: string): string | undefined {
   return PREFIX + identity.slice(standardDirectory.length).replaceAll(sep, "/");
 }
 
-/** Names the standard library's files `QB/name`, and all others by their real, absolute paths. */
-export const resolveInclude: ResolveInclude = resolver((identity) => identity);
+const resolveAnywhere = resolver((identity) => identity);
+
+/**
+ * Names the standard library's files `QB/name`, and all others by their real, absolute paths. Text that is in
+ * no file comes from a graph, perhaps a stranger's, and is read before any consent: it reaches only into `QB/`.
+ */
+export const resolveInclude: ResolveInclude = (path, from) => {
+  const isInFile = isAbsolute(from) || from.startsWith(PREFIX);
+  return isInFile || (path.startsWith(PREFIX) && leadsDownward(path))
+    ? resolveAnywhere(path, from)
+    : undefined;
+};
 
 /**
  * Reads a scribble that the user named. As with a C compiler, messages call each file what it was
