@@ -10,6 +10,10 @@ export interface ChartData {
   y: (number | null)[];
   /** Only every so-manyth item is drawn. */
   stride: number;
+  /** `x` counts items. */
+  isInOrder?: boolean;
+  /** By item, what to write for `x`. */
+  names?: readonly string[];
 }
 
 /** More than a chart has room to show apart. */

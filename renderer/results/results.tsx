@@ -6,15 +6,25 @@ import { useDocument } from "../state/document";
 import { itemCount } from "../viewer/items";
 import { Chart } from "./chart";
 import { ListTable } from "./list-table";
-import { summaryOf } from "./outputs";
+import { summaryOf, useChartIds } from "./outputs";
+import { useChart } from "./use-chart";
 import "./results.css";
+
+function ChartCard({ id }: { id: string }): ReactNode {
+  return (
+    <figure className="result-card">
+      <figcaption className="muted truncate">{useChart(id).title}</figcaption>
+      <Chart id={id} />
+    </figure>
+  );
+}
 
 /** What the Output and Chart nodes were given: as numbers, charts, and a table of the lists. */
 export function Results(): ReactNode {
   const all = useResults((state) => state.outputs);
   const nodes = useDocument((state) => state.document.nodes);
   const outputs = all.filter(({ name }) => nodes[name]?.type === "@output");
-  const charts = Object.keys(nodes).filter((id) => all.some(({ name }) => name === `${id}/y`));
+  const charts = useChartIds();
   if (outputs.length + charts.length === 0)
     return (
       <p className="panel-note">
@@ -39,10 +49,7 @@ export function Results(): ReactNode {
       {charts.length > 0 && (
         <div className="result-charts">
           {charts.map((id) => (
-            <figure key={id} className="result-card">
-              <figcaption className="muted truncate">{nodes[id]?.label ?? "Chart"}</figcaption>
-              <Chart id={id} />
-            </figure>
+            <ChartCard key={id} id={id} />
           ))}
         </div>
       )}
