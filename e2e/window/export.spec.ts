@@ -31,10 +31,10 @@ test("a PNG is drawn at the size asked for, with or without its graph", async ({
     [0, 0, 0, 0],
   ]);
 
-  await begin(ui, "16-bit PNG", "½×");
+  await begin(ui, "16-bit PNG", "360p");
   await ui.dialog.getByRole("checkbox").uncheck();
   await finish(ui, "deep.png");
-  expect(PNG.sync.read(read(ui, "deep.png"))).toMatchObject({ width: 400, depth: 16 });
+  expect(PNG.sync.read(read(ui, "deep.png"))).toMatchObject({ width: 640, depth: 16 });
   await ui.app.clickMenu("file.open");
   await ui.app.answerDialog(ui.path("deep.png"));
   await expect(ui.page.getByText("Could not open the file")).toBeVisible();
@@ -65,7 +65,7 @@ test("JPEG, WebP, GIF, numbered frames and code are written as such", async ({ u
   const cases = [
     [["JPEG"], "a.jpg", /^\xff\xd8\xff/],
     [["WebP"], "a.webp", /^RIFF.{4}WEBP/s],
-    [["Animation", "GIF", "¼×"], "a.gif", /^GIF89a/],
+    [["Animation", "GIF", "360p"], "a.gif", /^GIF89a/],
     [["Code", "Scribble"], "a.qbl", /@VCALL test_spot/],
     [["Code", "Flat"], "flat.qbl", /stanza over_domain[^@]*@VCALL/],
     [["Code", "OpenCL"], "a.cl", /__kernel/],

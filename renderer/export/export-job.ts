@@ -13,13 +13,18 @@ export interface ExportChoices {
   code: CodeFormat;
   /** Absent for the picture's own. */
   size?: Size;
+  /** The name that the size was picked by. */
+  preset?: string;
   frames: RenderRequest["frames"];
   embedGraph: boolean;
 }
 
+/** Those that one press of Export writes. */
+export type FileKind = Exclude<ExportKind, "results">;
+
 export type ExportOutcome = Outcome<{ path: string }>;
 
-async function write(kind: ExportKind, choices: ExportChoices): Promise<ExportOutcome> {
+async function write(kind: FileKind, choices: ExportChoices): Promise<ExportOutcome> {
   const { picture, animation, size, frames, embedGraph } = choices;
   const document = currentDocument();
   if (kind === "code") return window.quibble.exportCode(document, choices.code);
@@ -52,7 +57,7 @@ export function announceExport(path: string): void {
   toast.success(`Exported ${basename(path)}`, { action });
 }
 
-export async function runExport(kind: ExportKind, choices: ExportChoices): Promise<ExportOutcome> {
+export async function runExport(kind: FileKind, choices: ExportChoices): Promise<ExportOutcome> {
   const outcome = await write(kind, choices);
   if (outcome.status === "done") announceExport(outcome.path);
   return outcome;

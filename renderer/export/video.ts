@@ -17,6 +17,9 @@ import { toImageData } from "../ui/pixel-canvas";
 /** The first of each is what ordinary players open. */
 const CODECS = { mp4: ["avc", "av1"], webm: ["vp9", "vp8"] } as const;
 
+/** The encoder's key frames are a little softer than the rest, so a short loop should have only its first. */
+const KEY_FRAME_SECONDS = 10;
+
 /** Video has no alpha, and its codecs need even sides: frames lie on black and lose an odd last row. */
 function toSample({ bytes, width, height }: Picture, index: number, framesPerSecond: number): VideoSample {
   const canvas = new OffscreenCanvas(Math.max(2, width & ~1), Math.max(2, height & ~1));
@@ -52,7 +55,11 @@ export async function exportVideo(request: VideoExport): Promise<Outcome<{ path:
     format: format === "mp4" ? new Mp4OutputFormat() : new WebMOutputFormat(),
     target: new StreamTarget(file, { chunked: true }),
   });
-  const source = new VideoSampleSource({ codec, bitrate: QUALITY_VERY_HIGH });
+  const source = new VideoSampleSource({
+    codec,
+    bitrate: QUALITY_VERY_HIGH,
+    keyFrameInterval: KEY_FRAME_SECONDS,
+  });
   const { framesPerSecond } = document.timeline ?? DEFAULT_TIMELINE;
   output.addVideoTrack(source, { frameRate: framesPerSecond });
 

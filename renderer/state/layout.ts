@@ -11,7 +11,7 @@ const keptSchema = z.object({
 });
 
 export type DrawerTab = z.infer<typeof keptSchema>["drawerTab"];
-export type ExportKind = "picture" | "animation" | "code";
+export type ExportKind = "picture" | "animation" | "results" | "code";
 
 export type OpenDialog =
   | {
