@@ -6,7 +6,7 @@ export interface Topic {
   examples: ExampleInfo[];
 }
 
-/** The examples that have every word of the query in their topic, title or description, the simplest first. */
+/** The examples that have every word of the query in their topic, names or description, the simplest first. */
 export function topicsOf(examples: readonly ExampleInfo[], query: string): Topic[] {
   const words = query.toLowerCase().split(/\s+/);
   return Object.entries(TOPICS)
@@ -15,7 +15,7 @@ export function topicsOf(examples: readonly ExampleInfo[], query: string): Topic
       examples: members
         .flatMap((member) => examples.find((example) => example.name === member) ?? [])
         .filter((example) => {
-          const text = `${name} ${example.title} ${example.description}`.toLowerCase();
+          const text = `${name} ${example.name} ${example.title} ${example.description}`.toLowerCase();
           return words.every((word) => text.includes(word));
         }),
     }))
