@@ -13,7 +13,15 @@ export interface Device {
   maxImageSize: [number, number];
   /** Its buffers take the machine's own memory. */
   sharesMemory: boolean;
+  /** How long one launch may take before the driver resets the device, if it does. */
+  launchLimitMs?: number;
+  /** The unit of its profiling times, in nanoseconds. */
+  tickNs: number;
 }
+
+const DESKTOP_LAUNCH_LIMIT_MS = 2000;
+/** Against the specification, Apple's driver for its own GPUs counts ticks of a 24 MHz clock. */
+const APPLE_TICK_NS = 1e9 / 24e6;
 
 const TYPE_ORDER: DeviceInfo["type"][] = ["gpu", "accelerator", "cpu", "other"];
 
@@ -30,11 +38,23 @@ function versionNumber(text: string): number {
   return Number(major) * 100 + Number(minor) * 10;
 }
 
+/** Only NVIDIA's driver tells. Of the others, a card on Linux may well serve no screen and have no limit. */
+function launchLimitOf(subject: Subject, info: DeviceInfo, sharesMemory: boolean): number | undefined {
+  const chosen = Number.parseFloat(process.env.QUIBBLE_LAUNCH_LIMIT ?? "");
+  if (chosen >= 0) return chosen * 1000 || undefined;
+  const isLimited = info.target.extensions.includes("cl_nv_device_attribute_query")
+    ? infoNumber(subject, CL.DEVICE_KERNEL_EXEC_TIMEOUT_NV) !== 0
+    : info.type === "gpu" && (process.platform !== "linux" || sharesMemory);
+  return isLimited ? DESKTOP_LAUNCH_LIMIT_MS : undefined;
+}
+
 function describe(handle: Handle, platform: Handle, platformName: string): Device | undefined {
   const subject: Subject = ["clGetDeviceInfo", handle];
   const text = (name: number): string => infoText(subject, name);
   const number = (name: number): number => infoNumber(subject, name);
-  if (!number(CL.DEVICE_AVAILABLE) || !number(CL.DEVICE_COMPILER_AVAILABLE)) return undefined;
+  // Arguments and buffers are laid out in the host's byte order.
+  if (![CL.DEVICE_AVAILABLE, CL.DEVICE_COMPILER_AVAILABLE, CL.DEVICE_ENDIAN_LITTLE].every(number))
+    return undefined;
 
   const name = text(CL.DEVICE_NAME);
   const version = text(CL.DEVICE_VERSION);
@@ -56,7 +76,7 @@ function describe(handle: Handle, platform: Handle, platformName: string): Devic
       macros: {
         __OPENCL_VERSION__: String(versionNumber(version)),
         ...(hasImages && { __IMAGE_SUPPORT__: "1" }),
-        ...(number(CL.DEVICE_ENDIAN_LITTLE) !== 0 && { __ENDIAN_LITTLE__: "1" }),
+        __ENDIAN_LITTLE__: "1",
       },
     },
     computeUnits: number(CL.DEVICE_MAX_COMPUTE_UNITS),
@@ -67,6 +87,7 @@ function describe(handle: Handle, platform: Handle, platformName: string): Devic
     constantMemoryBytes: number(CL.DEVICE_MAX_CONSTANT_BUFFER_SIZE),
     outOfOrder: (number(CL.DEVICE_QUEUE_PROPERTIES) & CL.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) !== 0,
   };
+  const sharesMemory = type === "cpu" || number(CL.DEVICE_HOST_UNIFIED_MEMORY) !== 0;
   return {
     handle,
     platform,
@@ -75,7 +96,9 @@ function describe(handle: Handle, platform: Handle, platformName: string): Devic
     maxImageSize: hasImages
       ? [number(CL.DEVICE_IMAGE2D_MAX_WIDTH), number(CL.DEVICE_IMAGE2D_MAX_HEIGHT)]
       : [0, 0],
-    sharesMemory: type === "cpu" || number(CL.DEVICE_HOST_UNIFIED_MEMORY) !== 0,
+    sharesMemory,
+    launchLimitMs: launchLimitOf(subject, info, sharesMemory),
+    tickNs: platformName === "Apple" && info.vendor === "Apple" ? APPLE_TICK_NS : 1,
   };
 }
 
@@ -102,8 +125,13 @@ export async function findDevices(
     try {
       name = infoText(["clGetPlatformInfo", platform], CL.PLATFORM_NAME);
       if (!(await mayAsk(name))) continue;
-      const handles = listHandles("clGetDeviceIDs", platform, CL.DEVICE_TYPE_ALL);
-      devices.push(...handles.flatMap((handle) => describe(handle, platform, name) ?? []));
+      for (const handle of listHandles("clGetDeviceIDs", platform, CL.DEVICE_TYPE_ALL)) {
+        try {
+          devices.push(...[describe(handle, platform, name) ?? []].flat());
+        } catch (error) {
+          note(name, error);
+        }
+      }
     } catch (error) {
       note(name, error);
     }

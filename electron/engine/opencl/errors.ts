@@ -1,4 +1,4 @@
-const ERROR_NAMES = new Map([
+export const ERROR_NAMES = new Map([
   [-1, "CL_DEVICE_NOT_FOUND"],
   [-2, "CL_DEVICE_NOT_AVAILABLE"],
   [-3, "CL_COMPILER_NOT_AVAILABLE"],

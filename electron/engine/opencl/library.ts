@@ -21,7 +21,7 @@ const REGION =
  * The parameters of the OpenCL 1.2 calls in use. Handles are `void *`, bit fields are 64 bits wide, and
  * enumerations and `cl_bool` are 32. The `clCreate` calls return a handle, and the others a status.
  */
-const PARAMETERS = {
+export const PARAMETERS = {
   clGetPlatformIDs: "uint32_t capacity, void *platforms, _Out_ uint32_t *count",
   clGetPlatformInfo: `void *platform, ${INFO}`,
   clGetDeviceIDs: "void *platform, uint64_t type, uint32_t capacity, void *devices, _Out_ uint32_t *count",
@@ -60,20 +60,9 @@ const PARAMETERS = {
   clReleaseEvent: "void *event",
 };
 
-export type FunctionName = keyof typeof PARAMETERS;
-type NativeFunction = ReturnType<ReturnType<typeof koffi.load>["func"]>;
-
-export const POINTER_BYTES = koffi.sizeof("void *");
-
-const functions = {} as Record<FunctionName, NativeFunction>;
-
-/** Throws where the system has no OpenCL library, or one older than 1.2. */
-export function loadOpenCl(): void {
-  // The driver's compiler runs on these stacks, and overflows the default ones.
-  const stackBytes = 16 * 2 ** 20;
-  koffi.config({ ...koffi.config(), sync_stack_size: stackBytes, async_stack_size: stackBytes });
-  koffi.struct("cl_image_format", { order: "uint32_t", type: "uint32_t" });
-  koffi.struct("cl_image_desc", {
+export const STRUCTS = {
+  cl_image_format: { order: "uint32_t", type: "uint32_t" },
+  cl_image_desc: {
     type: "uint32_t",
     width: "size_t",
     height: "size_t",
@@ -84,7 +73,24 @@ export function loadOpenCl(): void {
     mipLevels: "uint32_t",
     samples: "uint32_t",
     buffer: "void *",
-  });
+  },
+};
+
+export type FunctionName = keyof typeof PARAMETERS;
+type NativeFunction = ReturnType<ReturnType<typeof koffi.load>["func"]>;
+
+export const POINTER_BYTES = koffi.sizeof("void *");
+
+const functions = {} as Record<FunctionName, NativeFunction>;
+/** koffi does not keep an array alive while a call on another thread has its address. */
+const inUse = new Set<unknown[]>();
+
+/** Throws where the system has no OpenCL library, or one older than 1.2. */
+export function loadOpenCl(): void {
+  // The driver's compiler runs on these stacks, and overflows the default ones.
+  const stackBytes = 16 * 2 ** 20;
+  koffi.config({ ...koffi.config(), sync_stack_size: stackBytes, async_stack_size: stackBytes });
+  for (const [name, members] of Object.entries(STRUCTS)) koffi.struct(name, members);
   const library = koffi.load(LIBRARY_NAMES[process.platform] ?? "libOpenCL.so.1");
   const convention = process.platform === "win32" ? "__stdcall" : "";
   for (const [name, parameters] of Object.entries(PARAMETERS)) {
@@ -99,7 +105,8 @@ export function call(name: FunctionName, ...values: unknown[]): void {
 
 /** Calls on another thread, so that messages are still answered. */
 export async function callInBackground(name: FunctionName, ...values: unknown[]): Promise<void> {
-  check(name, await promisify(functions[name].async)(...values));
+  inUse.add(values);
+  check(name, await promisify(functions[name].async)(...values).finally(() => inUse.delete(values)));
 }
 
 /** For the `clCreate` calls, whose last parameter it supplies. */

@@ -17,6 +17,8 @@ export interface Kernel {
   /** Without what its arguments add. */
   localMemoryBytes: number;
   timing: KernelTiming;
+  /** Loops of up to this many steps have been tried, and fit the device's time limit. */
+  triedSteps: number;
 }
 
 /** The driver's compiler refused a program. The message is its log. */
@@ -83,6 +85,7 @@ export class Program {
       privateMemoryBytes: infoNumber(onDevice, CL.KERNEL_PRIVATE_MEM_SIZE),
       localMemoryBytes: infoNumber(onDevice, CL.KERNEL_LOCAL_MEM_SIZE),
       timing: new KernelTiming(),
+      triedSteps: 0,
     };
     this.kernels.set(name, kernel);
     return kernel;
@@ -101,6 +104,8 @@ export class Program {
       const isRefusal = hasCode(
         error,
         "CL_BUILD_PROGRAM_FAILURE",
+        "CL_COMPILE_PROGRAM_FAILURE",
+        "CL_LINK_PROGRAM_FAILURE",
         "CL_INVALID_BUILD_OPTIONS",
         "CL_INVALID_BINARY",
       );

@@ -1,7 +1,7 @@
 import type { Device } from "../devices";
 import { DeviceLost, type Site } from "../failure";
 import { CL } from "../opencl/constants";
-import { OpenClError } from "../opencl/errors";
+import { check, hasCode, OpenClError } from "../opencl/errors";
 import { call, callInBackground, type FunctionName, type Handle } from "../opencl/library";
 import { create, enqueue, release } from "../opencl/objects";
 
@@ -32,12 +32,12 @@ export interface Command extends CommandRequest {
   queuedMs: number;
 }
 
-const nanoseconds = new BigUint64Array(1);
+const time = new BigUint64Array(1);
 const status = new Int32Array(1);
 
 function timeOf({ event }: Command, name: number): bigint {
-  call("clGetEventProfilingInfo", event, name, 8, nanoseconds, null);
-  return nanoseconds[0] as bigint;
+  call("clGetEventProfilingInfo", event, name, 8, time, null);
+  return time[0] as bigint;
 }
 
 function statusOf({ event }: Command): number {
@@ -51,9 +51,12 @@ export class CommandQueue {
   private pending: Command[] = [];
   private pendingMs = 0;
   /** One instant on both clocks. */
-  private origin?: { hostMs: number; deviceNs: bigint };
+  private origin?: { hostMs: number; ticks: bigint };
 
-  constructor(context: Handle, device: Device) {
+  constructor(
+    context: Handle,
+    private readonly device: Device,
+  ) {
     const order = device.info.outOfOrder ? CL.QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0;
     const properties = CL.QUEUE_PROFILING_ENABLE | order;
     this.handle = create("queue", "clCreateCommandQueue", context, device.handle, properties);
@@ -118,18 +121,30 @@ export class CommandQueue {
       await callInBackground("clWaitForEvents", count, events);
       for (const command of this.pending.splice(0, count)) this.finish(command);
     } catch (error) {
-      throw error instanceof OpenClError ? new DeviceLost(error.code) : error;
+      throw error instanceof OpenClError ? new DeviceLost(this.causeOf(error).code) : error;
     }
     this.pendingMs = this.pending.reduce((sum, { expectedMs = 0 }) => sum + expectedMs, 0);
+  }
+
+  /** A wait says only that some command failed. That command's status says how. */
+  private causeOf(error: OpenClError): OpenClError {
+    if (!hasCode(error, "CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST")) return error;
+    try {
+      for (const command of this.pending) check(command.call, Math.min(0, statusOf(command)));
+    } catch (cause) {
+      return cause as OpenClError;
+    }
+    return error;
   }
 
   private finish(command: Command): void {
     for (const { readers } of command.reads) readers.delete(command);
     for (const hazards of command.writes) if (hazards.writer === command) hazards.writer = undefined;
     if (command.onDone) {
-      this.origin ??= { hostMs: command.queuedMs, deviceNs: timeOf(command, CL.PROFILING_COMMAND_QUEUED) };
-      const { hostMs, deviceNs } = this.origin;
-      const at = (name: number): number => hostMs + Number(timeOf(command, name) - deviceNs) / 1e6;
+      this.origin ??= { hostMs: command.queuedMs, ticks: timeOf(command, CL.PROFILING_COMMAND_QUEUED) };
+      const { hostMs, ticks } = this.origin;
+      const at = (name: number): number =>
+        hostMs + (Number(timeOf(command, name) - ticks) * this.device.tickNs) / 1e6;
       command.onDone(at(CL.PROFILING_COMMAND_START), at(CL.PROFILING_COMMAND_END));
     }
     release("event", command.event);

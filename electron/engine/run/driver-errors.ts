@@ -6,15 +6,15 @@ export function explainDriverError(error: unknown, { node, kernel }: Site): unkn
   if (!(error instanceof OpenClError)) return error;
   const { code, message: detail } = error;
   const subject = kernel ? `"${kernel}"` : "the run";
-  const failure = (kind: "memory" | "device" | "launch", sentence: string): JobFailure =>
+  const failure = (kind: "memory" | "launch", sentence: string): JobFailure =>
     new JobFailure({ kind, message: `${sentence} (${detail}).`, node, kernel });
 
   if (hasCode(error, "CL_MEM_OBJECT_ALLOCATION_FAILURE", "CL_OUT_OF_HOST_MEMORY", "CL_INVALID_BUFFER_SIZE")) {
     return failure("memory", `The device has too little free memory for ${subject}. Try a smaller size`);
   }
-  if (hasCode(error, "CL_DEVICE_NOT_AVAILABLE", "CL_INVALID_DEVICE")) {
-    return failure("device", "The device is no longer available. Choose another");
-  }
+  // Only a new process lists the devices again, and finds this one if it comes back.
+  if (hasCode(error, "CL_DEVICE_NOT_AVAILABLE", "CL_DEVICE_NOT_FOUND", "CL_INVALID_DEVICE"))
+    return new DeviceLost(code);
   if (hasCode(error, "CL_INVALID_KERNEL_NAME"))
     return failure("launch", `The program has no kernel ${subject}`);
   if (hasCode(error, "CL_INVALID_WORK_GROUP_SIZE", "CL_INVALID_WORK_ITEM_SIZE")) {

@@ -4,6 +4,7 @@ import { JobFailure } from "../failure";
 import { BuildError, type Program } from "../programs/program";
 import type { ProgramText } from "../programs/program-cache";
 import type { DeviceSession } from "./device-session";
+import { explainDriverError } from "./driver-errors";
 import type { JobControl } from "./job-control";
 import type { Timeline } from "./job-log";
 import { fold } from "./task-shape";
@@ -50,7 +51,11 @@ export class JobPrograms {
     this.control.signal.throwIfAborted();
     this.control.announce({ phase: "building", fraction, node, kernel, program, alone: true });
     const start = performance.now();
-    if (await this.session.programs.obtain(this.text(program, true))) this.buildCount++;
+    try {
+      if (await this.session.programs.obtain(this.text(program, true))) this.buildCount++;
+    } catch (error) {
+      throw explainDriverError(error, launch);
+    }
     this.timeline.recorder("build", program, node)(start, performance.now());
     this.control.signal.throwIfAborted();
     return this.find(launch) as Program;

@@ -1,6 +1,3 @@
-import { execFileSync } from "node:child_process";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { DiagnosticError } from "#shared/protocol/diagnostic-error";
 import type { DeviceInfo, DeviceList } from "#shared/protocol/engine";
@@ -11,6 +8,7 @@ import { nodeProcess } from "./node-process";
 import { createEngine } from "./supervisor";
 import { engineEntry } from "./testing/engine";
 import { ownEngine, scratchDirectory } from "./testing/lifetime";
+import { buildFixture } from "./testing/native";
 import { bodyPlan, failureOf, intsOf, jobOf, reportOf } from "./testing/plans";
 
 describe("chooseDevice", () => {
@@ -44,13 +42,6 @@ describe("chooseDevice", () => {
 });
 
 describe("listing", () => {
-  function badDriver(fault: string): string {
-    const library = join(scratchDirectory(), `${fault}.so`);
-    const source = fileURLToPath(new URL("fixtures/bad-driver.c", import.meta.url));
-    execFileSync("cc", ["-shared", "-fPIC", `-D${fault}`, "-o", library, source]);
-    return library;
-  }
-
   async function engineWith(libraries: string[], spawn = nodeProcess(engineEntry())) {
     const cacheDirectory = scratchDirectory();
     const environment = await onlyDrivers(libraries, cacheDirectory);
@@ -99,7 +90,7 @@ describe("listing", () => {
     ["HANG_ON_LOAD", "HANG_ON_LOAD.so", "did not answer"],
   ])("a driver with the fault %s is marked broken, and the others work", async (fault, driver, reason) => {
     const environment = await onlyDrivers(
-      [badDriver(fault), ...(await installedDrivers({}))],
+      [buildFixture("bad-driver", scratchDirectory(), fault), ...(await installedDrivers({}))],
       scratchDirectory(),
     );
     const engine = await ownEngine({

@@ -13,6 +13,7 @@ const ABORT_GRACE_MS = 2000;
 const STOP_GRACE_MS = 300;
 const WATCH_INTERVAL_MS = 50;
 const MAX_RESTART_DELAY_MS = 4000;
+const MAX_LOOK_AGAIN_MS = 5000;
 
 const CANCELLED: RunOutcome = { status: "cancelled" };
 
@@ -106,7 +107,7 @@ class Supervisor implements SupervisedEngine {
       // Drivers are found once in a process, and the user may be installing one. Every edit asks for the
       // list, so looking again must take only a small share of the time.
       started.connection.kill();
-      this.lookAgainMs = startMs + 20 * (performance.now() - startMs);
+      this.lookAgainMs = performance.now() + Math.min(MAX_LOOK_AGAIN_MS, 20 * (performance.now() - startMs));
     }
     return started;
   }
