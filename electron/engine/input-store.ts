@@ -1,5 +1,5 @@
 import { EventEmitter, once } from "node:events";
-import type { HostMessage } from "#shared/protocol/engine-messages";
+import { addPiece, type Piece } from "#shared/protocol/engine-pieces";
 
 /** Room for inputs that the last job did not name, so that undo does not decode a photo again. */
 const MAX_SPARE_BYTES = 256 * 2 ** 20;
@@ -26,11 +26,10 @@ export class InputStore {
     return this.whole.get(key) as Uint8Array;
   }
 
-  receive({ key, byteLength, offset, bytes }: Extract<HostMessage, { kind: "input" }>): void {
-    const data = this.arriving.get(key) ?? new Uint8Array(new ArrayBuffer(byteLength));
-    data.set(bytes, offset);
+  receive(key: string, piece: Piece): void {
+    const data = addPiece(this.arriving.get(key), piece);
     this.arriving.set(key, data);
-    if (offset + bytes.length < byteLength) return;
+    if (piece.offset + piece.bytes.length < data.length) return;
     this.arriving.delete(key);
     this.whole.set(key, data);
     this.arrivals.emit("input");

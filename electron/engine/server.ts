@@ -1,7 +1,7 @@
 import { writeSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { EngineStatistics } from "#shared/protocol/engine";
+import type { EngineStatistics, OutputData } from "#shared/protocol/engine";
 import {
   END_OF_PRINTING,
   type EngineMessage,
@@ -9,6 +9,7 @@ import {
   type HostMessage,
   type JobMessage,
 } from "#shared/protocol/engine-messages";
+import { piecesOf } from "#shared/protocol/engine-pieces";
 import { type Device, findDevices } from "./devices";
 import { DeviceLost, JobCancelled, JobFailure, refuse } from "./failure";
 import { InputStore } from "./input-store";
@@ -22,6 +23,7 @@ import { JobControl, type Viewer } from "./run/job-control";
 import { JobRun } from "./run/job-run";
 
 const IDLE_MS = 400;
+const MAX_MESSAGE_BYTES = 128 * 2 ** 20;
 
 function describeEnd(error: unknown): EngineMessage {
   if (error instanceof JobCancelled) return { kind: "outcome", outcome: { status: "cancelled" } };
@@ -49,7 +51,7 @@ export class EngineServer {
     if (message.kind === "start") void this.start(message);
     else if (message.kind === "run") void this.run(message.job);
     else if (message.kind === "abort") this.control?.abort(message.atOnce);
-    else if (message.kind === "input") this.inputs.receive(message);
+    else if (message.kind === "input") this.inputs.receive(message.key, message);
     else this.send({ kind: "statistics", statistics: this.statistics() });
   }
 
@@ -87,7 +89,9 @@ export class EngineServer {
       const run = new JobRun(job, this.sessionFor(device), control, (key) =>
         this.inputs.load(key, control.signal),
       );
-      end = { kind: "outcome", outcome: { status: "done", report: await run.run() } };
+      const report = await run.run();
+      await this.sendLargeOutputs(report.outputs, control.signal);
+      end = { kind: "outcome", outcome: { status: "done", report } };
     } catch (error) {
       end = describeEnd(explainDriverError(error, {}));
     }
@@ -99,6 +103,19 @@ export class EngineServer {
     }
     this.send(end);
     this.warmWhenIdle(device);
+  }
+
+  /** Takes their bytes out, if they are too many to go with the outcome. */
+  private async sendLargeOutputs(outputs: OutputData[], signal: AbortSignal): Promise<void> {
+    if (outputs.reduce((sum, { bytes }) => sum + bytes.length, 0) <= MAX_MESSAGE_BYTES) return;
+    for (const [index, output] of outputs.entries()) {
+      for (const piece of piecesOf(output.bytes)) {
+        signal.throwIfAborted();
+        this.send({ kind: "output", index, ...piece });
+        await new Promise(setImmediate);
+      }
+      output.bytes = new Uint8Array();
+    }
   }
 
   private sessionFor(device: Device): DeviceSession {

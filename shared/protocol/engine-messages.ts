@@ -1,4 +1,5 @@
 import type { DeviceList, EngineStatistics, Job, RunOutcome, RunProgress, ViewerMessage } from "./engine";
+import type { Piece } from "./engine-pieces";
 
 /** The variable that tells the engine which process not to outlive. */
 export const HOST_PID_VARIABLE = "QUIBBLE_HOST_PID";
@@ -26,7 +27,7 @@ export type HostMessage =
   | { kind: "run"; job: JobMessage }
   /** Unless `atOnce`, a job for the viewer may go on briefly to show a picture. */
   | { kind: "abort"; atOnce: boolean }
-  | { kind: "input"; key: string; byteLength: number; offset: number; bytes: Uint8Array }
+  | ({ kind: "input"; key: string } & Piece)
   | { kind: "statistics" };
 
 export interface Activity extends RunProgress {
@@ -44,6 +45,8 @@ export type EngineMessage =
   | { kind: "need-input"; key: string }
   /** From a process that has no viewer port. */
   | { kind: "viewer"; message: ViewerMessage }
+  /** Large results come ahead of their outcome, which then lists them without their bytes. */
+  | ({ kind: "output"; index: number } & Piece)
   | { kind: "outcome"; outcome: RunOutcome }
   /** The device failed in a way that spoils the process, which must be replaced. */
   | { kind: "device-lost"; reason: string }

@@ -25,6 +25,8 @@ export interface Slot {
 /** The buffers that live from one job to the next, by name. */
 export class BufferTable {
   private readonly slots = new Map<string, Slot>();
+  /** Memory whose buffer is done with, for the next of its size. */
+  private readonly spares: Storage[] = [];
   private lastVersion = 0;
 
   constructor(private readonly memory: DeviceMemory) {}
@@ -44,7 +46,8 @@ export class BufferTable {
     const old = this.slots.get(name)?.storage;
     const reused = old && this.memory.fits(old, byteLength, image) ? old : undefined;
     if (!reused) this.remove(name);
-    const storage = reused ?? this.memory.allocate(byteLength, image, site);
+    const storage =
+      reused ?? this.takeSpare(byteLength, image) ?? this.memory.allocate(byteLength, image, site);
     const slot = { storage, byteLength, version: ++this.lastVersion };
     this.slots.set(name, slot);
     return slot;
@@ -78,6 +81,33 @@ export class BufferTable {
     const slot = this.slots.get(name);
     if (slot) this.memory.discard(slot.storage);
     this.slots.delete(name);
+  }
+
+  /** Removes it, but keeps its memory until `dropSpares`. */
+  retire(name: string): void {
+    this.spares.push(this.get(name).storage);
+    this.slots.delete(name);
+  }
+
+  /** Frees the spare memory unless it has room for buffers of all these sizes. Returns whether any went. */
+  dropSparesUnlessFor(byteLengths: readonly (number | undefined)[]): boolean {
+    const left = [...this.spares];
+    const isEnough = byteLengths.every((byteLength) => {
+      const index = left.findIndex((spare) => this.memory.fits(spare, byteLength ?? -1, undefined));
+      return index >= 0 && left.splice(index, 1).length > 0;
+    });
+    return !isEnough && this.dropSpares();
+  }
+
+  dropSpares(): boolean {
+    const dropped = this.spares.splice(0);
+    for (const spare of dropped) this.memory.discard(spare);
+    return dropped.length > 0;
+  }
+
+  private takeSpare(byteLength: number, image: PlanBuffer["image"]): Storage | undefined {
+    const index = this.spares.findIndex((spare) => this.memory.fits(spare, byteLength, image));
+    return index < 0 ? undefined : this.spares.splice(index, 1)[0];
   }
 
   keepOnly(isUsed: (name: string) => boolean): void {

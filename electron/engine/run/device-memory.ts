@@ -68,19 +68,25 @@ export class DeviceMemory {
     }
   }
 
-  /** Refuses if the device cannot hold this much in all, counting what it holds already. */
-  checkTotal(totalBytes: number, site: Site): void {
+  /**
+   * Why this much cannot be had in all, counting what the device holds already; nothing if it can.
+   * `hostBytes` are needed of the computer's own memory besides.
+   */
+  shortage(totalBytes: number, hostBytes = 0): string | undefined {
     const { info, sharesMemory } = this.device;
-    const fail = (limit: string): never =>
-      refuse(
-        "memory",
-        `The run needs ${formatBytes(totalBytes)} of memory, but ${limit}. Try a smaller size.`,
-        site,
-      );
-    if (totalBytes > info.globalMemoryBytes) fail(`${info.name} has ${formatBytes(info.globalMemoryBytes)}`);
-    if (!sharesMemory || totalBytes - this.heldBytes < NOTABLE_BYTES) return;
-    const available = freeHostBytes() + this.heldBytes;
-    if (totalBytes > available) fail(`this computer has ${formatBytes(available)} free`);
+    const needs = (byteLength: number, limit: string): string =>
+      `The run needs ${formatBytes(byteLength)} of memory, but ${limit}. Try a smaller size.`;
+    if (totalBytes > info.globalMemoryBytes)
+      return needs(totalBytes, `${info.name} has ${formatBytes(info.globalMemoryBytes)}`);
+    const [needed, held] = sharesMemory ? [hostBytes + totalBytes, this.heldBytes] : [hostBytes, 0];
+    if (needed - held < NOTABLE_BYTES) return undefined;
+    const available = freeHostBytes() + held;
+    return needed > available ? needs(needed, `this computer has ${formatBytes(available)} free`) : undefined;
+  }
+
+  checkTotal(totalBytes: number, site: Site, hostBytes = 0): void {
+    const shortage = this.shortage(totalBytes, hostBytes);
+    if (shortage) refuse("memory", shortage, site);
   }
 
   allocate(byteLength: number, image: PlanBuffer["image"], site: Site): Storage {

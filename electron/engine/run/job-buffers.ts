@@ -7,10 +7,18 @@ import type { Slot } from "./buffer-table";
 import { imageByteLength } from "./device-memory";
 import type { DeviceSession } from "./device-session";
 import type { Timeline } from "./job-log";
+import { Lifetimes, SHARED_BYTES } from "./lifetimes";
 import { fold, type TaskShape } from "./task-shape";
 
-/** The most that one message between processes carries. */
+/** The most that one array holds in Electron. */
 const MAX_OUTPUT_BYTES = 2000 * 2 ** 20;
+/** The viewer's results go in one message. */
+const MAX_VIEWER_BYTES = 768 * 2 ** 20;
+
+/** A result is in this many places at once on its way to the host. */
+const OUTPUT_COPIES = 3;
+/** A plan that holds less than this gains nothing by sharing memory among its buffers. */
+const THRIFT_BYTES = 256 * 2 ** 20;
 
 /** A count of items, bytes or passes. Less than none is none. */
 export function countOf(expression: Expression, parameters: Parameters, site: Site): number {
@@ -24,6 +32,9 @@ export function countOf(expression: Expression, parameters: Parameters, site: Si
 export class JobBuffers {
   /** The buffers that hold what this job means them to. */
   readonly ready = new Set<string>();
+  /** Present if buffers go as soon as the tasks are done with them. The next job then finds none. */
+  private lifetimes?: Lifetimes;
+  private readonly retiredByteLengths = new Map<string, number>();
 
   constructor(
     private readonly job: JobMessage,
@@ -48,7 +59,8 @@ export class JobBuffers {
       steps.flatMap((step) => (step.kind === "recall" ? [step.buffer] : [])),
     );
 
-    let totalBytes = 0;
+    const sizes = new Map<string, number>();
+    let stateBytes = 0;
     let largest = { byteLength: 0, site: {} };
     const outgrown: string[] = [];
     for (const [name, site] of sites) {
@@ -58,7 +70,8 @@ export class JobBuffers {
         refuse("device", "The engine stopped, and what it had drawn so far was lost.", site);
       memory.checkBuffer(byteLength, this.definition(name).image, site);
       // Feedback keeps this frame's start and the next one's beside the buffer itself.
-      totalBytes += recalled.includes(name) ? 3 * byteLength : byteLength;
+      if (recalled.includes(name)) stateBytes += 2 * byteLength;
+      sizes.set(name, byteLength);
       if (byteLength > largest.byteLength) largest = { byteLength, site };
       const slot = buffers.find(name);
       if (
@@ -68,10 +81,41 @@ export class JobBuffers {
       )
         outgrown.push(name);
     }
-    memory.checkTotal(totalBytes, largest.site);
-    this.checkOutputs((name) => this.knownByteLength(name, {}) ?? 0, largest.site);
+    const hostBytes = OUTPUT_COPIES * this.checkOutputs((name) => sizes.get(name) ?? 0, largest.site);
+    let totalBytes = [...sizes.values()].reduce((sum, byteLength) => sum + byteLength, 0);
+    if ((this.job.once && totalBytes > THRIFT_BYTES) || memory.shortage(totalBytes + stateBytes, hostBytes)) {
+      this.lifetimes = new Lifetimes(plan, shapes);
+      totalBytes = this.lifetimes.peakBytes(sizes);
+    }
+    memory.checkTotal(totalBytes + stateBytes, largest.site, hostBytes);
     // Freed together, or the old sizes of some would count against the new sizes of others.
-    for (const name of outgrown) buffers.remove(name);
+    for (const name of this.lifetimes ? sites.keys() : outgrown)
+      if (!this.definition(name).continued) buffers.remove(name);
+  }
+
+  get isThrifty(): boolean {
+    return this.lifetimes !== undefined;
+  }
+
+  /** Call before each task. It holds memory to the peak that `prepare` allowed. */
+  async makeRoomFor(index: number, { reads, writes, site }: TaskShape): Promise<void> {
+    if (!this.lifetimes) return;
+    const { buffers, memory, queue } = this.session;
+    for (const name of this.lifetimes.endingWith(index - 1)) {
+      const { byteLength } = buffers.get(name);
+      if (byteLength < SHARED_BYTES) continue;
+      this.retiredByteLengths.set(name, byteLength);
+      buffers.retire(name);
+    }
+    const wanted = [...reads, ...writes]
+      .filter((name) => !this.ready.has(name))
+      .map((name) => this.knownByteLength(name, site));
+    if (
+      !buffers.dropSparesUnlessFor(wanted.filter((byteLength = SHARED_BYTES) => byteLength >= SHARED_BYTES))
+    )
+      return;
+    await queue.drain();
+    memory.sweep();
   }
 
   inputKey(name: string): string | undefined {
@@ -124,7 +168,10 @@ export class JobBuffers {
 
   byteLengths(): Record<string, number> {
     return Object.fromEntries(
-      [...this.ready].map((name) => [name, this.session.buffers.get(name).byteLength]),
+      [...this.ready].map((name) => [
+        name,
+        this.retiredByteLengths.get(name) ?? this.session.buffers.get(name).byteLength,
+      ]),
     );
   }
 
@@ -144,13 +191,15 @@ export class JobBuffers {
     return outputs;
   }
 
-  private checkOutputs(byteLengthOf: (buffer: string) => number, site: Site): void {
+  /** Returns their size. */
+  private checkOutputs(byteLengthOf: (buffer: string) => number, site: Site): number {
     let totalBytes = 0;
     for (const { buffer, maxByteLength = Number.POSITIVE_INFINITY } of this.job.plan.outputs) {
       totalBytes += Math.min(byteLengthOf(buffer), maxByteLength);
     }
-    if (totalBytes <= MAX_OUTPUT_BYTES) return;
-    const limit = `at most ${formatBytes(MAX_OUTPUT_BYTES)} can be read back`;
+    const maxBytes = this.job.toViewer ? MAX_VIEWER_BYTES : MAX_OUTPUT_BYTES;
+    if (totalBytes <= maxBytes) return totalBytes;
+    const limit = `at most ${formatBytes(maxBytes)} can be read back`;
     refuse("memory", `The results take ${formatBytes(totalBytes)}, but ${limit}. Try a smaller size.`, site);
   }
 

@@ -12,16 +12,9 @@ import { mergeProfiles, Timeline } from "./job-log";
 import { JobPrograms } from "./job-programs";
 import { Launcher } from "./launcher";
 import { TaskRun } from "./task-run";
-import { shapeOf, signatureOf, type TaskShape } from "./task-shape";
+import { shapeOf, signatureOf, type TaskShape, weightOf } from "./task-shape";
 
 const PROGRESS_INTERVAL_MS = 100;
-/** The share of the progress bar for a task that the plan expects to be long; others have 1. */
-const LONG_TASK_WEIGHT = 20;
-
-function weightOf({ steps }: Task): number {
-  const isLong = steps.some((step) => step.kind === "repeat" || (step.kind === "launch" && step.progress));
-  return isLong ? LONG_TASK_WEIGHT : 1;
-}
 
 /** Runs one job's tasks in order, leaving out those whose results the device already holds. */
 export class JobRun {
@@ -93,6 +86,7 @@ export class JobRun {
       // Tasks count as done once queued, so what is queued must run even if the job has been cancelled.
       await session.queue.drain().finally(() => clearInterval(ticker));
       this.launcher.release();
+      session.buffers.dropSpares();
       session.memory.sweep();
       session.programs.trim(this.programs.usedCount);
     }
@@ -118,7 +112,7 @@ export class JobRun {
   /** Runs the tasks from `first` on. `completeness` is below 1 when they work on a partial result. */
   private async runTasks(first: number, completeness: number): Promise<TaskRecord[]> {
     const records: TaskRecord[] = [];
-    const weights = this.job.plan.tasks.map(weightOf);
+    const weights = this.job.plan.tasks.map(({ steps }) => weightOf(steps, this.parameters));
     const totalWeight = weights.reduce((sum, weight) => sum + weight, 0);
     let doneWeight = 0;
     for (const [index, weight] of weights.entries()) {
@@ -139,6 +133,7 @@ export class JobRun {
     const { job, session, parameters, buffers, launcher, control, moment } = this;
     const task = job.plan.tasks[index] as Task;
     const shape = this.shapes[index] as TaskShape;
+    await buffers.makeRoomFor(index, shape);
     for (const name of shape.reads) if (!buffers.ready.has(name)) await buffers.provide(name, shape.site);
 
     const signature = signatureOf(task, shape, {
@@ -173,7 +168,8 @@ export class JobRun {
       moment,
       isPartial: completeness < 1,
       onFraction,
-      showPartial: job.toViewer ? showPartial : undefined,
+      // The later tasks would end the lives of buffers that their final run needs.
+      showPartial: job.toViewer && !buffers.isThrifty ? showPartial : undefined,
     }).run(task.steps);
     return record;
   }

@@ -1,17 +1,20 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Parameters } from "#shared/plan/expression";
+import { evaluate, type Parameters } from "#shared/plan/expression";
+import { MAX_ITEMS } from "#shared/plan/launch";
 import type { Launch } from "#shared/plan/types";
 import type { KernelProfile } from "#shared/protocol/engine";
 import { refuse } from "../failure";
 import type { Kernel } from "../programs/program";
 import type { Slot } from "./buffer-table";
 import type { Command } from "./command-queue";
+import type { Storage } from "./device-memory";
 import type { DeviceSession } from "./device-session";
 import { countOf } from "./job-buffers";
 import type { JobControl } from "./job-control";
 import type { Timeline } from "./job-log";
 import type { JobPrograms } from "./job-programs";
 import { ArgumentBinder } from "./kernel-arguments";
+import { needsTrial, refuseLongLoops } from "./loop-trial";
 import { type Slice, Slicer } from "./slicer";
 import { chooseWorkSize, volume, type WorkSize } from "./work-size";
 
@@ -64,14 +67,16 @@ export class Launcher {
 
   /** Returns when all of it is queued, which for a short launch is before it has run. */
   async launch(request: LaunchRequest): Promise<void> {
-    const { session, control, careful, announce } = this.context;
+    const { session, parameters, control, careful, announce } = this.context;
     const { queue, device } = session;
     while (queue.isFull) await queue.makeRoom();
     const prepared = await this.prepare(request);
     if (!prepared) return;
     const { launch, kernel, size, values } = prepared;
     const msPerItem = kernel.timing.msPerItem(values);
-    const slicer = new Slicer(size, device.info, msPerItem, this.context.toViewer);
+    const steps = evaluate(launch.loops?.steps ?? 1, parameters);
+    const slicer = new Slicer(size, device, { msPerItem, steps, isWatched: this.context.toViewer });
+    if (needsTrial(kernel, steps, device)) await this.tryLoops(prepared, slicer.samples());
     const isSliced = launch.padded === true && slicer.isWorthSlicing;
 
     if (isSliced || careful) {
@@ -107,6 +112,11 @@ export class Launcher {
       );
     }
     if (global.includes(0)) return undefined;
+    const itemCount = countOf(launch.itemCount ?? 0, parameters, launch);
+    if (itemCount > MAX_ITEMS) {
+      const [needed, most] = [itemCount, MAX_ITEMS].map((count) => count.toLocaleString("en-US"));
+      refuse("launch", `"${launch.kernel}" would need ${needed} items; the most is ${most}.`, launch);
+    }
 
     const program = programs.find(launch) ?? (await programs.build(launch, 0));
     const kernel = program.kernel(launch.kernel);
@@ -134,6 +144,39 @@ export class Launcher {
     entry.passCount++;
     for (const { byteLength } of slots.values()) entry.bufferBytes += byteLength;
     return { ...request, kernel, size, values, entry };
+  }
+
+  /** Trials write to copies of the buffers, so they leave no trace in the result or the profile. */
+  private async tryLoops(prepared: PreparedLaunch, samples: Slice[]): Promise<void> {
+    const { session, parameters, control, announce } = this.context;
+    const { memory, queue, device } = session;
+    const { launch, kernel, writes, entry } = prepared;
+    const slots = new Map(prepared.slots);
+    const copies: Storage[] = [];
+    try {
+      for (const [name, slot] of prepared.slots) {
+        if (!writes.has(name)) continue;
+        const storage = memory.allocate(slot.byteLength, undefined, launch);
+        copies.push(storage);
+        memory.copy(slot.storage, storage, slot.byteLength);
+        slots.set(name, { ...slot, storage });
+      }
+      await queue.drain();
+      announce(launch);
+      await refuseLongLoops(launch, kernel, device, parameters, async (shortened) => {
+        control.signal.throwIfAborted();
+        const times: number[] = [];
+        this.binder.bind(shortened, kernel, slots);
+        for (const sample of samples) {
+          this.submit({ ...prepared, slots, entry: { ...entry } }, sample, 0, (ms) => times.push(ms));
+          await queue.drain();
+        }
+        return Math.max(...times);
+      });
+    } finally {
+      for (const storage of copies) memory.discard(storage);
+    }
+    this.binder.bind(launch, kernel, prepared.slots);
   }
 
   private submit(

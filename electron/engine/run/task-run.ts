@@ -7,7 +7,7 @@ import { explainDriverError } from "./driver-errors";
 import { countOf, type JobBuffers } from "./job-buffers";
 import type { JobControl } from "./job-control";
 import type { Launcher } from "./launcher";
-import type { TaskShape } from "./task-shape";
+import { type TaskShape, weightOf } from "./task-shape";
 
 /** A repeat whose passes launch nothing still lets messages in this often. */
 const PASSES_PER_BREATH = 4096;
@@ -82,9 +82,11 @@ export class TaskRun {
   private async runSteps(steps: readonly Step[], span: Span, isOutermost: boolean): Promise<void> {
     const { session, parameters, moment, isPartial } = this.context;
     const { site } = this.shape;
-    const length = span.length / steps.length;
+    const weights = steps.map((step) => weightOf([step], parameters));
+    const unit = span.length / weights.reduce((sum, weight) => sum + weight, 0);
+    let part = { ...span, length: 0 };
     for (const [index, step] of steps.entries()) {
-      const part = { start: span.start + index * length, length, msAfter: span.msAfter };
+      part = { ...span, start: part.start + part.length, length: unit * (weights[index] as number) };
       if (step.kind === "launch") {
         await this.launch(step, part, isOutermost && index === steps.length - 1);
       } else if (step.kind === "repeat") {

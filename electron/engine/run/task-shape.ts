@@ -1,4 +1,4 @@
-import { type Expression, evaluate, type Parameters } from "#shared/plan/expression";
+import { type Expression, evaluate, evaluateIfKnown, type Parameters } from "#shared/plan/expression";
 import type { KernelArgument, RunPlan, Step, Task } from "#shared/plan/types";
 import { flattenSteps } from "#shared/protocol/plan-steps";
 import type { Site } from "../failure";
@@ -56,6 +56,22 @@ export function fold(
   return folded.every((part, index) => index === 0 || typeof part === "number")
     ? evaluate(folded, {})
     : folded;
+}
+
+/** The share of the progress bar for a step that is expected to be long. A plain one has 1. */
+const LONG_STEP_WEIGHT = 20;
+
+/** A rough guess at the time that steps take, against others of the plan. */
+export function weightOf(steps: readonly Step[], parameters: Parameters): number {
+  const known = (count: Expression = 1): number =>
+    Math.min(1e6, evaluateIfKnown(count, parameters) ?? LONG_STEP_WEIGHT) || 1;
+  const weigh = (step: Step): number => {
+    if (step.kind === "repeat") return Math.max(1, known(step.count)) * weightOf(step.steps, parameters);
+    return step.kind === "launch"
+      ? Math.max(step.progress ? LONG_STEP_WEIGHT : 1, known(step.loops?.steps))
+      : 1;
+  };
+  return steps.reduce((sum, step) => sum + weigh(step), 0) || 1;
 }
 
 export interface SignatureContext {

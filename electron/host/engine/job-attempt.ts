@@ -1,10 +1,8 @@
 import type { Job, OutputData, RunOutcome } from "#shared/protocol/engine";
 import type { Activity, EngineMessage } from "#shared/protocol/engine-messages";
+import { addPiece, piecesOf } from "#shared/protocol/engine-pieces";
 import type { Connection } from "./connection";
 import type { RunOptions } from "./types";
-
-/** Large messages are copied several times on their way, so inputs go in pieces. */
-const INPUT_CHUNK_BYTES = 16 * 2 ** 20;
 
 export type AttemptEnd =
   | { kind: "outcome"; outcome: RunOutcome }
@@ -26,6 +24,7 @@ export class JobAttempt {
   activity?: Activity;
   private end!: (end: AttemptEnd) => void;
   private readonly prints: boolean;
+  private readonly largeOutputs: Uint8Array[] = [];
   private buildTimer?: NodeJS.Timeout;
   private inputFailure?: { error: unknown };
   private isOver = false;
@@ -85,6 +84,8 @@ export class JobAttempt {
       this.supply(message.key);
     } else if (message.kind === "viewer") {
       this.options.onViewer?.({ ...message.message, outputs: message.message.outputs.map(ownBytes) });
+    } else if (message.kind === "output") {
+      this.largeOutputs[message.index] = addPiece(this.largeOutputs[message.index], message);
     } else if (message.kind === "outcome") {
       void this.finish({ kind: "outcome", outcome: message.outcome });
     } else if (message.kind === "bug") {
@@ -99,7 +100,10 @@ export class JobAttempt {
     const printed = this.prints ? await this.connection.finishPrinting() : "";
     if (end.kind === "outcome" && end.outcome.status === "done") {
       const { report } = end.outcome;
-      Object.assign(report, { printed, outputs: report.outputs.map(ownBytes) });
+      const outputs = report.outputs.map((output, index) =>
+        ownBytes({ ...output, bytes: this.largeOutputs[index] ?? output.bytes }),
+      );
+      Object.assign(report, { printed, outputs });
     }
     this.end(this.inputFailure ? { kind: "error", ...this.inputFailure } : end);
   }
@@ -120,10 +124,8 @@ export class JobAttempt {
       .find((input) => input.key === key)
       ?.load();
     if (!data) throw new Error(`The job has no input with the key "${key}".`);
-    for (let offset = 0; offset === 0 || offset < data.length; offset += INPUT_CHUNK_BYTES) {
-      // A copy, because Electron would send the whole buffer behind a view.
-      const bytes = new Uint8Array(data.subarray(offset, offset + INPUT_CHUNK_BYTES));
-      this.connection.send({ kind: "input", key, byteLength: data.length, offset, bytes });
+    for (const piece of piecesOf(data)) {
+      this.connection.send({ kind: "input", key, ...piece });
       await new Promise(setImmediate);
     }
   }
