@@ -10,7 +10,7 @@ import {
 import { VIEWER_PORT_MESSAGE } from "#shared/protocol/bridge";
 import type { ViewerMessage } from "#shared/protocol/engine";
 import { DevicePool } from "../host/devices/device-pool";
-import { Servers } from "../host/devices/servers";
+import type { Servers } from "../host/devices/servers";
 import type { EngineProcess, SpawnEngine, SpawnRequest } from "../host/engine/spawn";
 import type { Engine, EngineOptions } from "../host/engine/types";
 import { cacheDirectory, packageDirectory } from "../host/paths";
@@ -71,7 +71,7 @@ export const utilitySpawn: SpawnEngine = fork;
 export const engineOptions = (): EngineOptions => ({ spawn: utilitySpawn, cacheDirectory: cacheDirectory() });
 
 /** Starts a window's engine at once, so that the driver loads while the page does. */
-export function startWindowEngine(page: WebContents, servers = new Servers(engineOptions())): WindowEngine {
+export function startWindowEngine(page: WebContents, servers: Servers): WindowEngine {
   let current: UtilityProcess | undefined;
   let relay: MessagePortMain | undefined;
   let isPageListening = false;

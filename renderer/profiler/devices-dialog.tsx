@@ -1,12 +1,13 @@
-import { Cpu, Gpu, TriangleAlert } from "lucide-react";
+import { TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { DeviceRun, Difference, SmallPicture } from "#shared/protocol/analysis";
 import type { DeviceInfo } from "#shared/protocol/engine";
+import { iconOf, shortName } from "../devices/device-names";
+import { ServerList } from "../devices/server-list";
 import { useDevice, useDevices } from "../state/devices";
 import { closeDialog } from "../state/layout";
 import { describeNode } from "../state/scope";
 import { updateSettings } from "../state/settings";
-import { shortName } from "../toolbar/device-picker";
 import { Button } from "../ui/button";
 import { Dialog } from "../ui/dialog";
 import { formatBytes } from "../ui/format";
@@ -109,7 +110,7 @@ export function DevicesDialog(): ReactNode {
   return (
     <Dialog
       title="Devices"
-      description="What can run your graphs here. Compare runs this graph on each, at the viewer's size."
+      description="What can run your graphs. Compare runs this graph on each, at the viewer's size."
       className="devices-dialog"
       onClose={closeDialog}
       footer={
@@ -124,7 +125,7 @@ export function DevicesDialog(): ReactNode {
       }
     >
       {list?.devices.map((device) => {
-        const Icon = device.type === "gpu" ? Gpu : Cpu;
+        const Icon = iconOf(device);
         const run = runs.find((each) => each.device.id === device.id);
         return (
           <section key={device.id} className="device" aria-label={`${device.index}: ${shortName(device)}`}>
@@ -158,6 +159,7 @@ export function DevicesDialog(): ReactNode {
         </section>
       ))}
       {list?.devices.length === 0 && <p className="muted">No device was found.</p>}
+      <ServerList />
     </Dialog>
   );
 }

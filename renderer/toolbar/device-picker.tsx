@@ -1,9 +1,11 @@
-import { ChevronDown, Cpu, Gpu, TriangleAlert } from "lucide-react";
+import { ChevronDown, Plus, ServerOff, TriangleAlert } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import type { ReactNode } from "react";
 import { COMMANDS } from "#shared/protocol/commands";
 import type { DeviceInfo } from "#shared/protocol/engine";
 import { runCommand } from "../commands/registry";
+import { iconOf, kindOf, shortName } from "../devices/device-names";
+import { useServers } from "../devices/servers";
 import { refreshDevices, useDevice, useDevices } from "../state/devices";
 import { closeDialog, openDialog } from "../state/layout";
 import { updateSettings } from "../state/settings";
@@ -13,19 +15,15 @@ import { formatBytes } from "../ui/format";
 import { Menu, MenuChoices } from "../ui/menu";
 import { WithCode } from "../ui/with-code";
 
-/** Drivers pad names with trademarks and their own prefixes, which leave no room for the model. */
-export function shortName({ name }: DeviceInfo): string {
-  return name.replace(/^(pthread|cpu)-[^-]+(-avx\w+)?-|\((R|TM)\)/g, "").trim() || name;
-}
-
-function describe({ type, platform, computeUnits, globalMemoryBytes }: DeviceInfo): string {
-  const kind = type === "cpu" || type === "gpu" ? type.toUpperCase() : "Device";
-  return `${kind} · ${computeUnits} compute units · ${formatBytes(globalMemoryBytes)} · ${platform}`;
+function describe(device: DeviceInfo): string {
+  const { platform, computeUnits, globalMemoryBytes } = device;
+  return `${kindOf(device)} · ${computeUnits} compute units · ${formatBytes(globalMemoryBytes)} · ${platform}`;
 }
 
 export function DevicePicker(): ReactNode {
   const list = useDevices((state) => state.list);
   const device = useDevice();
+  const servers = useServers((state) => state.servers);
   if (list && !device) {
     return (
       <Button variant="danger" icon={TriangleAlert} onClick={() => openDialog({ kind: "driver" })}>
@@ -38,7 +36,7 @@ export function DevicePicker(): ReactNode {
     <Button
       variant="plain"
       className="device-picker"
-      icon={device?.type === "gpu" ? Gpu : Cpu}
+      icon={iconOf(device)}
       aria-label={`Device: ${name}`}
       disabled={!list}
     >
@@ -65,10 +63,27 @@ export function DevicePicker(): ReactNode {
           </span>
         </DropdownMenu.Item>
       ))}
+      {servers
+        .filter(({ status }) => status !== "connected")
+        .map(({ address, status }) => (
+          <DropdownMenu.Item key={address} className="menu-item" onSelect={() => runCommand("run.devices")}>
+            <ServerOff aria-hidden />
+            <span>
+              {address}
+              <small>{status === "failed" ? "Not connected" : "Connecting…"}</small>
+            </span>
+          </DropdownMenu.Item>
+        ))}
       <DropdownMenu.Separator className="menu-separator" />
       <DropdownMenu.Item className="menu-item" onSelect={() => runCommand("run.devices")}>
         <span className="menu-tick" />
         {COMMANDS["run.devices"].label}
+      </DropdownMenu.Item>
+      <DropdownMenu.Item className="menu-item" onSelect={() => runCommand("run.devices")}>
+        <span className="menu-tick">
+          <Plus aria-hidden />
+        </span>
+        Add a server…
       </DropdownMenu.Item>
     </Menu>
   );

@@ -1,8 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
-import { join } from "node:path";
-import { text } from "node:stream/consumers";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { build } from "esbuild";
 import { afterAll, beforeAll } from "vitest";
 import { packageDirectory } from "../../host/paths";
@@ -35,24 +34,44 @@ export function suiteCommandLine() {
       external: ["koffi", "wasm-vips"],
       banner: { js: REQUIRE },
     });
+    const script = `#!/bin/sh\nexec '${process.execPath}' '${join(home, "cli.js")}' "$@"\n`;
+    writeFileSync(join(home, "quibble"), script, { mode: 0o700 });
   });
   afterAll(() => rmSync(home, { recursive: true, force: true }));
 
-  /** A string is split at its spaces. The command leads a process group, as one run from a shell does. */
-  return (cwd: string, words: string | string[], env: NodeJS.ProcessEnv = {}) => {
-    const child = spawn(
-      process.execPath,
-      [join(home, "cli.js"), ...(typeof words === "string" ? words.split(" ") : words)],
-      {
-        cwd,
-        env: { ...process.env, XDG_CACHE_HOME: home, XDG_CONFIG_HOME: home, ...env },
-        detached: true,
-      },
-    );
-    const ended = Promise.all([once(child, "exit"), text(child.stdout), text(child.stderr)]);
-    return Object.assign(
-      ended.then(([[status], stdout, stderr]) => ({ status, stdout, stderr })),
-      { pid: child.pid! },
-    );
+  /** The command leads a process group, as one run from a shell does. */
+  const start = (cwd: string, [program, ...args]: string[], env: NodeJS.ProcessEnv = {}) => {
+    const PATH = [home, process.env.PATH].join(delimiter);
+    const child = spawn(program!, args, {
+      cwd,
+      env: { ...process.env, PATH, XDG_CACHE_HOME: home, XDG_CONFIG_HOME: home, XDG_DATA_HOME: home, ...env },
+      detached: true,
+    });
+    const output = { stdout: "", stderr: "" };
+    for (const name of ["stdout", "stderr"] as const) {
+      child[name].setEncoding("utf8").on("data", (chunk) => {
+        output[name] += chunk;
+      });
+    }
+    const ended = once(child, "close").then(([status]) => ({ status, ...output }));
+    return Object.assign(ended, { pid: child.pid!, output });
   };
+
+  /** A string is split at its spaces. `start` runs any program, with `quibble` on its path. */
+  return Object.assign(
+    (cwd: string, words: string | string[], env?: NodeJS.ProcessEnv) =>
+      start(
+        cwd,
+        [process.execPath, join(home, "cli.js"), ...(typeof words === "string" ? words.split(" ") : words)],
+        env,
+      ),
+    { start },
+  );
 }
+
+/** Runs a shell's line on a pseudo-terminal, whose screen arrives as standard output. */
+export const onTerminal = (line: string) => ["script", "-qfec", line, "/dev/null"];
+
+/** Each percentage that a progress bar has shown. */
+export const percentagesIn = (screen: string) =>
+  [...screen.matchAll(/[█░] (\d+)%/g)].map(([, number]) => Number(number));
