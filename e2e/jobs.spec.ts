@@ -61,6 +61,8 @@ test("a photo with an effect becomes a video that loops without a jump", async (
   await ui.app.answerDialog(ui.path("holiday.png"));
   await expect(ui.inspector).toContainText("holiday.png");
   await clickInPalette(ui, "Ripple");
+  await ui.type("Height", "0.12");
+  await ui.type("Spacing", "1.2");
   await ui.button("Animate Shift in a loop").click();
   await ui.page.getByRole("menuitem", { name: /^Round and round/ }).click();
   await ui.page.locator(".canvas").click({ position: { x: 20, y: 20 } });
