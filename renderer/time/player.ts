@@ -18,8 +18,8 @@ function timeline(): { frameCount: number; framesPerSecond: number } {
 function advance(): void {
   clearTimeout(timer);
   const { frame, playing, looping } = usePlayback.getState();
-  // While a frame is being made, its result calls again.
-  if (!playing || isFramePending()) return;
+  // While a frame is being made, its result calls again. So does a hidden window when it is back in sight.
+  if (!playing || document.hidden || isFramePending()) return;
   const { frameCount, framesPerSecond } = timeline();
   const frameMs = 1000 / framesPerSecond;
   const now = performance.now();
@@ -65,6 +65,10 @@ export function cue(): void {
 }
 
 export function startPlayer(): void {
+  document.addEventListener("visibilitychange", () => {
+    dueAt = performance.now();
+    advance();
+  });
   usePlayback.subscribe((now, before) => {
     if (now.playing && (!before.playing || now.epoch !== before.epoch)) {
       dueAt = performance.now();
