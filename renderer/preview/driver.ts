@@ -92,6 +92,15 @@ function queueUpdate(): void {
   isUpdateQueued = true;
 }
 
+/** Lists the devices again, and if the one in use has gone, runs on the one that takes its place. */
+async function leaveLostDevice(): Promise<void> {
+  const inUse = (): string | undefined => chosenDeviceId() ?? useDevices.getState().list?.devices[0]?.id;
+  const before = inUse();
+  useDevices.setState({ list: await window.quibble.listDevices() });
+  if (inUse() !== before) lastWish = undefined;
+  queueUpdate();
+}
+
 function onEvent(event: PreviewEvent): void {
   if (event.kind === "progress") {
     if (!scheduler.progressed(event.revision, event, useResults.getState().revision === event.revision))
@@ -101,6 +110,7 @@ function onEvent(event: PreviewEvent): void {
     return;
   }
   const { revision, diagnostics, report } = event;
+  if (diagnostics.some(({ code }) => code === "device-failure")) void leaveLostDevice();
   // It names the poem that would not end.
   if (revision === lastSent?.revision && useRun.getState().outcome === "stopped") setDiagnostics(diagnostics);
   const sent = scheduler.settled(revision, report, useResults.getState().view?.shape);
