@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { DEFAULT_TIMELINE } from "#shared/graph/schema";
 import { pictureWire } from "../canvas/viewer-link";
+import { ExportDevices } from "../devices/export-devices";
 import { ProblemList } from "../drawer/problems";
 import { useRun } from "../preview/state";
 import { currentDocument } from "../state/document";
@@ -115,6 +116,7 @@ export function ExportDialog({ kind: wanted }: { kind: ExportKind }): ReactNode 
         )}
         {isDrawn && <SizeRows choices={choices} choose={choose} />}
         {kind === "animation" && <FrameRows choices={choices} choose={choose} />}
+        {isDrawn && <ExportDevices isAnimation={kind === "animation"} />}
         {kind === "picture" && choices.picture.startsWith("png") && (
           <label className="checkbox export-embed">
             <input

@@ -1,6 +1,7 @@
 import { basename } from "pathe";
 import { toast } from "sonner";
 import type { CodeFormat, Outcome, RenderRequest } from "#shared/protocol/bridge";
+import { exportDeviceIds } from "../devices/export-devices";
 import type { Size } from "../preview/state";
 import { chosenDeviceId } from "../state/devices";
 import { currentDocument } from "../state/document";
@@ -28,7 +29,7 @@ async function write(kind: FileKind, choices: ExportChoices): Promise<ExportOutc
   const { picture, animation, size, frames, embedGraph } = choices;
   const document = currentDocument();
   if (kind === "code") return window.quibble.exportCode(document, choices.code);
-  const request = { document, size, deviceId: chosenDeviceId() };
+  const request = { document, size, deviceId: chosenDeviceId(), deviceIds: exportDeviceIds() };
   if (kind === "picture") {
     const { frame } = usePlayback.getState();
     return window.quibble.exportPictures({

@@ -2,6 +2,7 @@ import { toast } from "sonner";
 import { registerCodeCommands } from "../code-editor/commands";
 import { serveNativeMenus } from "../commands/native-menus";
 import { listenForShortcuts } from "../commands/shortcuts";
+import { followServers } from "../devices/servers";
 import { reportEdits, showDocument } from "../files/documents";
 import { registerHelpCommands } from "../help/commands";
 import { startPreview } from "../preview/driver";
@@ -46,6 +47,7 @@ export async function start(): Promise<void> {
   void refreshDevices();
   const { opened, libraryFiles, settings, examples, recentFiles } = await quibble.start();
   useSettings.setState(settings);
+  followServers();
   followTheme();
   restoreLayout();
   restoreRoom();
