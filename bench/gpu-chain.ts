@@ -63,7 +63,7 @@ async function compare(): Promise<void> {
     }
   }
   printComparisons(`Ten nodes as one kernel, ${WIDTH}×${HEIGHT}, on ${engine.device.name}`, "CuPy", rows);
-  printBudgets("The same against one read and one write (CuPy's copy)", copies);
+  printBudgets("The same against one read and one write (the driver's copy)", copies);
 }
 
 try {

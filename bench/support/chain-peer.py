@@ -39,14 +39,20 @@ def encode(light):
     return (cupy.where(x <= 0.0031308, x * 12.92, 1.055 * x ** (1 / 2.4) - 0.055) * 255 + 0.5).astype(cupy.uint8)
 
 
+def copy_of(source):
+    """The driver's own copy, which is several times as quick as an array's."""
+    target = cupy.empty_like(source)
+    return lambda: target.data.copy_from_device_async(source.data, source.nbytes)
+
+
 photo = cupy.fromfile(f"{folder}/photo.rgba", cupy.uint8).reshape(-1, 4)
 ours = cupy.fromfile(f"{folder}/ours.rgba", cupy.uint8).reshape(-1, 4)
 light, floats = decode(photo), photo.astype(cupy.float32)
 jobs = {
     "floats": lambda: chain(light),
-    "floats copied": floats.copy,
+    "floats copied": copy_of(floats),
     "bytes": lambda: encode(chain(decode(photo))),
-    "bytes copied": photo.copy,
+    "bytes copied": copy_of(photo),
 }
 times = {name: median_ms(cupy_ms, job) for name, job in jobs.items()}
 print(json.dumps({**times, "difference": int(abs(jobs["bytes"]().astype(cupy.int16) - ours[:, :3]).max())}))
