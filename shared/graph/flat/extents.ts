@@ -107,7 +107,8 @@ export class Extents {
     );
   }
 
-  private written(node: FlatNode, { key, role, options }: Binding): Extent {
+  private written(node: FlatNode, binding: Binding): Extent {
+    const { key, role, options } = binding;
     const before = role === "inout" ? node.wires.get(key) : undefined;
     if (before && !before.socket.host) return this.of(before);
     if (kernelIn(node.source)) return unwiredExtent(node, key, this);
@@ -115,6 +116,9 @@ export class Extents {
     const named = (name: string): Extent | undefined => {
       if (name === "domain") return this.domainAround(node);
       if (name === "canvas") return this.canvas;
+      const bindings = node.definition.code?.bindings ?? [];
+      const earlier = bindings.slice(0, bindings.indexOf(binding)).find((other) => other.key === name);
+      if (earlier?.role === "inout") return this.written(node, earlier);
       const port = node.wires.get(name);
       return name === "single" ? [] : port && this.of(port);
     };
