@@ -1,7 +1,7 @@
 import type { Library, LibraryItem } from "../../library/types";
 import { fail } from "../../protocol/diagnostic-error";
+import { postOrder } from "../checks/traversal";
 import { type FlatNode, framesAround, type Port, poemOf } from "../flat/flat-graph";
-import { dependencyOrder } from "../flat/order";
 
 /** Once for all lanes; in a loop over the lanes; or outside, with lane loops of its own. */
 export type Placement = "uniform" | "lane" | "wide";
@@ -57,7 +57,7 @@ export class Schedule {
       node.inputs
         .flatMap(({ key, inner }) => (inner ? [] : (node.wires.get(key)?.node ?? [])))
         .filter((source) => source !== poem && this.needs.has(source));
-    for (const node of dependencyOrder(nodes, sourcesOf, refuseCycle)) this.placementOf(node);
+    for (const node of postOrder(nodes, sourcesOf, { onCycle: refuseCycle })) this.placementOf(node);
   }
 
   private readsItem({ item }: LibraryItem, seen = new Set<string>()): boolean {
@@ -120,7 +120,7 @@ export class Schedule {
       .filter((node) => this.withEffects.has(node))
       .sort((a, b) => compareOrders(a.order, b.order));
     const needsOf = (node: FlatNode): Iterable<FlatNode> => this.needs.get(node) ?? [];
-    const ordered = dependencyOrder([...effects, ...nodes], needsOf, refuseCycle);
+    const ordered = postOrder([...effects, ...nodes], needsOf, { onCycle: refuseCycle });
     const stages = new Map<FlatNode, number>();
     let lastEffectStage = 0;
     for (const node of ordered) {
