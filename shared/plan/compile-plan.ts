@@ -1,3 +1,4 @@
+import { remember } from "../graph/checks/traversal";
 import { type Scribble, toRuns } from "../graph/to-scribble/scribble";
 import { DiagnosticError } from "../protocol/diagnostic-error";
 import type { RunFailure } from "../protocol/engine";
@@ -12,6 +13,7 @@ import type {
   Location,
   Target,
 } from "../scribble/types";
+import { withBodyApart } from "./body-apart";
 import type { PlannedGraph } from "./plan-graph";
 import type { RunPlan } from "./types";
 
@@ -61,6 +63,8 @@ function missingExtensions({ requirements }: Planned, target: Target | undefined
   );
 }
 
+const codeApart = remember(({ code }: CompiledProgram) => withBodyApart(code));
+
 /** Compiles a graph's scribbles, remembering those of the last call so that only changed poems cost anything. */
 export class PlanCompiler {
   private remembered = new Map<string, CompileResult>();
@@ -88,10 +92,10 @@ export class PlanCompiler {
     if (errors.length > 0) throw new DiagnosticError([...errors, ...diagnostics]);
     const { buffers, tasks, outputs } = planned;
     const sources = Object.fromEntries(
-      [...planned.builds].map(([name, { scribble, ...options }]) => [
-        name,
-        { source: programs.get(scribble)?.code ?? "", ...options },
-      ]),
+      [...planned.builds].map(([name, { scribble, isInLanes, ...options }]) => {
+        const program = programs.get(scribble) as CompiledProgram;
+        return [name, { source: isInLanes && target?.copiesKernels ? codeApart(program) : program.code, ...options }];
+      }),
     );
     return { plan: { programs: sources, buffers, tasks, outputs }, programs, diagnostics };
   }

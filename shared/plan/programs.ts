@@ -22,6 +22,8 @@ export interface PlannedPoem extends Kernel {
 /** A program: the name of its scribble, and how to build it. */
 export interface Build extends BuildOptions {
   scribble: string;
+  /** It is one poem of the graph, whose work items each loop over many lanes and never wait for each other on a CPU. */
+  isInLanes?: boolean;
 }
 
 interface Draft {
@@ -84,7 +86,8 @@ export class Programs {
     const scribble = this.namesByText.get(text) ?? ownScribble;
     this.namesByText.set(text, scribble);
     if (scribble !== ownScribble) this.drafts.delete(ownScribble);
-    const program = this.build(scribble, written.layout);
+    const isInLanes = anonymous && (written.layout.kind === "rows" || written.layout.kind === "blocks");
+    const program = this.build(scribble, written.layout, isInLanes);
     this.poems.push({ node: poem.origin, program, kernel, name, itemCount: product(written.domain) });
     return { ...written, program, kernel };
   }
@@ -110,9 +113,9 @@ export class Programs {
   }
 
   /** Names the program that is a scribble built for a layout. */
-  private build(scribble: string, layout: Layout): string {
+  private build(scribble: string, layout: Layout, isInLanes = false): string {
     const program = layout.kind === "rows" ? scribble : `${scribble}.${layout.kind}`;
-    this.builds.set(program, { scribble, ...buildOptions(layout) });
+    this.builds.set(program, { scribble, isInLanes, ...buildOptions(layout) });
     return program;
   }
 

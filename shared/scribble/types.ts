@@ -49,6 +49,8 @@ export interface Target {
   extensions: readonly string[];
   /** Other predefined macros, such as `__IMAGE_SUPPORT__`. */
   macros?: Readonly<Record<string, string>>;
+  /** Its driver compiles a kernel's own body several times over, as PoCL does for a CPU. */
+  copiesKernels?: boolean;
 }
 
 export interface CompileOptions {
