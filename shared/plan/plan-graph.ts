@@ -9,13 +9,11 @@ import type { Library } from "../library/types";
 import { fail } from "../protocol/diagnostic-error";
 import type { Diagnostic } from "../scribble/types";
 import { type Expression, evaluateIfKnown, type Parameters } from "./expression";
+import { MAX_ITEMS } from "./launch";
 import { type Build, type PlannedPoem, Programs } from "./programs";
 import { TaskPlanner } from "./tasks";
 import type { PlanOutput, RunPlan } from "./types";
 import type { PlannedWarning } from "./warnings";
-
-/** Kernels count items, and the words of a buffer, in an `int`. */
-export const MAX_ITEMS = 2_000_000_000;
 
 /** How much of a list or a field a preview reads back. */
 const MAX_PREVIEW_BYTES = 64 * 2 ** 20;

@@ -10,6 +10,7 @@ import { fail } from "../protocol/diagnostic-error";
 import { type Expression, operate, parametersOf, rounded } from "./expression";
 import { ImportedTasks } from "./imported-tasks";
 import { launchShape } from "./launch";
+import { launchBounds } from "./launch-bounds";
 import type { Programs } from "./programs";
 import type { KernelArgument, Launch, Step, Task } from "./types";
 import { type PlannedWarning, planWarning } from "./warnings";
@@ -153,6 +154,7 @@ export class TaskPlanner {
       kernel,
       arguments: written.arguments,
       ...launchShape(domain, written.layout),
+      ...launchBounds(poem, nodes, domain, this.flat.extents),
       ...progress,
     });
     const warnings = nodes.flatMap((node) => planWarning(node, (key) => this.name(portOf(node, key))) ?? []);
