@@ -94,7 +94,10 @@ export class PlanCompiler {
     const sources = Object.fromEntries(
       [...planned.builds].map(([name, { scribble, isInLanes, ...options }]) => {
         const program = programs.get(scribble) as CompiledProgram;
-        return [name, { source: isInLanes && target?.copiesKernels ? codeApart(program) : program.code, ...options }];
+        return [
+          name,
+          { source: isInLanes && target?.copiesKernels ? codeApart(program) : program.code, ...options },
+        ];
       }),
     );
     return { plan: { programs: sources, buffers, tasks, outputs }, programs, diagnostics };
