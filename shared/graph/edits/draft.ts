@@ -9,7 +9,7 @@ import { remember } from "../checks/traversal";
 import { DOCUMENT_LIMITS, formatCount } from "../file/limits";
 import type { GraphDocument, GraphNode, Group, Nodes, SocketRef } from "../schema";
 import { inputOf, outputOf, type Scope } from "../shape";
-import { keyFrom, uniqueKey } from "./names";
+import { idIssuer } from "./names";
 
 /** The canvas that an edit acts on. */
 export interface Target {
@@ -77,8 +77,8 @@ export class Draft {
   private header: Group | undefined;
   private base: GraphDocument;
   private current: Scope | undefined;
-  /** By type, so that the search for a free id does not start over for each of many nodes. */
-  private readonly latestIds = new Map<string, string>();
+  /** The id of a node that this edit removed is not used again, lest its results show on the new one. */
+  private readonly idFor = idIssuer((key) => key in this.table || key in this.start.nodes);
   private size: number | undefined;
   /** Whether `table` is this draft's own copy. */
   private isOwn = false;
@@ -152,10 +152,7 @@ export class Draft {
     this.size = (this.size ?? Object.keys(this.table).length) + 1;
     if (this.size > DOCUMENT_LIMITS.nodes)
       refuse(`One canvas holds at most ${formatCount(DOCUMENT_LIMITS.nodes)} nodes.`);
-    // The id of a node that this edit removed is not used again, lest its results show on the new one.
-    const isTaken = (key: string): boolean => key in this.table || key in this.start.nodes;
-    const id = uniqueKey(this.latestIds.get(node.type) ?? keyFrom(node.type), isTaken);
-    this.latestIds.set(node.type, id);
+    const id = this.idFor(node.type);
     this.writable()[id] = tidied(node);
     return id;
   }

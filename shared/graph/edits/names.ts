@@ -17,15 +17,33 @@ export function keyFrom(text: string): string {
   );
 }
 
+function partsOf(name: string, separator: string): [stem: string, number: number] {
+  const [, stem = "", number = 1] = new RegExp(`^(.*?)(?:${separator}(\\d{1,6}))?$`, "s").exec(name) ?? [];
+  return [stem, Number(number)];
+}
+
 function firstFree(wanted: string, separator: string, isTaken: (name: string) => boolean): string {
-  const [, stem = "", number = 1] = new RegExp(`^(.*?)(?:${separator}(\\d{1,6}))?$`, "s").exec(wanted) ?? [];
+  const [stem, number] = partsOf(wanted, separator);
   let name = wanted;
-  for (let count = Number(number) + 1; isTaken(name); count++) name = `${stem}${separator}${count}`;
+  for (let count = number + 1; isTaken(name); count++) name = `${stem}${separator}${count}`;
   return name;
 }
 
 export function uniqueKey(wanted: string, isTaken: (key: string) => boolean, separator = "-"): string {
   return firstFree(wanted, separator, (key) => key in Object.prototype || isTaken(key));
+}
+
+/** Gives ids to many nodes, without starting the search for a free one over for each. */
+export function idIssuer(isTaken: (key: string) => boolean): (name: string) => string {
+  const latestByStem = new Map<string, string>();
+  return (name) => {
+    const wanted = keyFrom(name);
+    if (!isTaken(wanted)) return uniqueKey(wanted, isTaken);
+    const [stem] = partsOf(wanted, "-");
+    const id = uniqueKey(latestByStem.get(stem) ?? wanted, isTaken);
+    latestByStem.set(stem, id);
+    return id;
+  };
 }
 
 export function uniqueLabel(wanted: string, taken: Iterable<string>): string {
