@@ -7,8 +7,9 @@ export type Readings = Partial<Record<DecimalMark, string>>;
 const MISSING = /^(|#?n\/?a|nan|null|none)$/i;
 
 const WHOLE = /^-?\d+$/;
-/** The usual case, spared the general rules: a point that cannot mark thousands. */
-const PLAIN_DECIMAL = /^-?\d+\.(\d{1,2}|\d{4,})$/;
+/** The usual cases, spared the general rules: a point that may mark thousands, and any other. */
+const ONE_GROUP = /^-?[1-9]\d{0,2}\.\d{3}$/;
+const PLAIN_DECIMAL = /^-?\d+\.\d+$/;
 
 function grammar(mark: string, thousands: string): RegExp {
   // Groups of two, as in 12,34,567, are the Indian way.
@@ -40,7 +41,8 @@ function readUnder(mark: DecimalMark, sign: string, unsigned: string): string | 
 export function readingsOf(text: string): Readings | undefined {
   if (text.length > MAX_NUMBER_LENGTH) return undefined;
   if (WHOLE.test(text)) return { ".": text, ",": text };
-  if (PLAIN_DECIMAL.test(text)) return { ".": text };
+  if (PLAIN_DECIMAL.test(text))
+    return { ".": text, ",": ONE_GROUP.test(text) ? text.replace(".", "") : undefined };
   const plain = /^[-\d.,]+$/.test(text) ? text : text.normalize("NFKC").toLowerCase().replaceAll("−", "-");
   // Accounts write a negative number in brackets, or with its sign behind.
   const [, before, inBrackets, signBehind] = /^(?:-(.+)|\((.+)\)|(.+)-)$/.exec(plain) ?? [];

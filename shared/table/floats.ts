@@ -1,7 +1,8 @@
 /** A 32-bit float in full if it is whole or has at most nine digits, else in as few as read back as it. */
 export function formatFloat(value: number): string {
   if (Number.isSafeInteger(value) || Number(value.toPrecision(9)) === value) return String(value);
-  for (let digits = 1; digits <= 9; digits++) {
+  // Above the denormals a float holds any six digits, so fewer would give the same number.
+  for (let digits = Math.abs(value) > 1e-37 ? 6 : 1; digits <= 9; digits++) {
     const rounded = Number(value.toPrecision(digits));
     if (Math.fround(rounded) === Math.fround(value)) return String(rounded);
   }
