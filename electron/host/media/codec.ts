@@ -20,11 +20,37 @@ function startWorker(): Worker {
   return new Worker(boot, { eval: true, execArgv: [] });
 }
 
-/** Decodes and encodes pictures on a thread of its own, one at a time. */
+interface Idle {
+  worker: Worker;
+  timer: NodeJS.Timeout;
+}
+
+/** A thread takes longer to start than to encode a picture, so any codec may take up one that another has left. */
+const idle = new Set<Idle>();
+
+function stop(worker: Worker): void {
+  void worker.on("error", () => {}).terminate();
+}
+
+function takeWorker(): Worker {
+  const [waiting] = idle;
+  if (!waiting) return startWorker();
+  idle.delete(waiting);
+  clearTimeout(waiting.timer);
+  return waiting.worker;
+}
+
+function leaveWorker(worker: Worker): void {
+  const waiting: Idle = {
+    worker,
+    timer: setTimeout(() => idle.delete(waiting) && stop(worker), IDLE_MS).unref(),
+  };
+  idle.add(waiting);
+}
+
+/** Decodes and encodes pictures on another thread, one at a time. */
 export class Codec {
-  private worker?: Worker;
   private queue: Promise<unknown> = Promise.resolve();
-  private idleTimer?: NodeJS.Timeout;
 
   /** `signal` ends the work in hand at once, and refuses all later work. */
   constructor(private readonly signal?: AbortSignal) {}
@@ -40,27 +66,20 @@ export class Codec {
 
   private async send(request: CodecRequest): Promise<unknown> {
     this.signal?.throwIfAborted();
-    clearTimeout(this.idleTimer);
-    this.worker ??= startWorker();
-    const { worker } = this;
+    const worker = takeWorker();
     try {
       worker.postMessage(request);
       // Listening keeps the process alive; an idle thread does not.
       const [reply] = (await once(worker, "message", { signal: this.signal })) as [CodecReply];
       if ("error" in reply) throw new CodecError(reply.error);
-      this.idleTimer = setTimeout(() => this.stop(), IDLE_MS).unref();
+      leaveWorker(worker);
       return reply.result;
     } catch (error) {
-      this.stop();
+      stop(worker);
       this.signal?.throwIfAborted();
       throw error;
     } finally {
       worker.unref();
     }
-  }
-
-  private stop(): void {
-    this.worker?.on("error", () => {}).terminate();
-    this.worker = undefined;
   }
 }
