@@ -22,7 +22,14 @@ import { sourceOpener } from "../electron/host/pipeline/sources";
 import { readLibraryFiles } from "../electron/host/scribbles/library-files";
 import { generatedGraph } from "./support/generated";
 import { median } from "./support/report";
-import { type Cost, check, isWanted, printScaling, printScalingTitle, printSteepestGrowth } from "./support/scaling";
+import {
+  type Cost,
+  check,
+  isWanted,
+  printScaling,
+  printScalingTitle,
+  printSteepestGrowth,
+} from "./support/scaling";
 
 const library = readLibrary(readLibraryFiles());
 const from = { node: "p0-2", socket: "result" };

@@ -8,7 +8,14 @@ import { assetsDirectory } from "../electron/host/paths";
 import { pixelsOf } from "./support/generated";
 import { quibble } from "./support/processes";
 import { median } from "./support/report";
-import { check, columns, compareSizes, isWanted, printScalingTitle, printSteepestGrowth } from "./support/scaling";
+import {
+  check,
+  columns,
+  compareSizes,
+  isWanted,
+  printScalingTitle,
+  printSteepestGrowth,
+} from "./support/scaling";
 import { folder, pngSize } from "./support/scratch";
 import { TimedApp } from "./support/timed-app";
 

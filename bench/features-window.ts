@@ -4,10 +4,22 @@ import { expect } from "@playwright/test";
 import type { Nodes } from "#shared/graph/schema";
 import { stillWriter } from "../electron/host/media/stills";
 import {
-  generatedGraph, generatedPhoto, generatedScribble, generatedTable, photoGraph, pixelsOf, tableGraph,
+  generatedGraph,
+  generatedPhoto,
+  generatedScribble,
+  generatedTable,
+  photoGraph,
+  pixelsOf,
+  tableGraph,
 } from "./support/generated";
 import {
-  type Cost, check, compareSizes, isWanted, printScaling, printScalingTitle, printSteepestGrowth,
+  type Cost,
+  check,
+  compareSizes,
+  isWanted,
+  printScaling,
+  printScalingTitle,
+  printSteepestGrowth,
 } from "./support/scaling";
 import { checkPngSize, frameCountOf, pathOf, read, written } from "./support/scratch";
 import { PATIENCE, TimedApp } from "./support/timed-app";
@@ -15,7 +27,8 @@ import { PATIENCE, TimedApp } from "./support/timed-app";
 const NODE_COUNT = 200;
 let fileCount = 0;
 /** A file that is open already would only come to the front. */
-const newFile = (content: unknown, extension = "qgraph"): string => written(`${++fileCount}.${extension}`, content);
+const newFile = (content: unknown, extension = "qgraph"): string =>
+  written(`${++fileCount}.${extension}`, content);
 
 /** Fills the export dialog in, and times what follows the choice of a file. */
 async function exported(
@@ -61,13 +74,19 @@ async function edit(timed: TimedApp, nodeCount: number): Promise<Map<string, Cos
   const path = newFile(document);
   const save = async (): Promise<Nodes> => {
     await page.keyboard.press("ControlOrMeta+S");
-    await expect.poll(async () => (await app.titles())[0], { ...PATIENCE, intervals: [10] }).not.toContain("•");
+    await expect
+      .poll(async () => (await app.titles())[0], { ...PATIENCE, intervals: [10] })
+      .not.toContain("•");
     return JSON.parse(read(`${fileCount}.qgraph`).toString()).nodes;
   };
 
   await step("open", () => timed.open(path));
-  await step("move a slider", () => timed.nudge(page.getByRole("region", { name: "Inspector" }).getByRole("spinbutton").first()));
-  await step("save", () => timed.cost(async () => check((await save()).angle?.values, "the value was not saved")));
+  await step("move a slider", () =>
+    timed.nudge(page.getByRole("region", { name: "Inspector" }).getByRole("spinbutton").first()),
+  );
+  await step("save", () =>
+    timed.cost(async () => check((await save()).angle?.values, "the value was not saved")),
+  );
   await focusCanvas();
   await step("search for a node", () =>
     timed.cost(async () => {
@@ -109,7 +128,6 @@ async function edit(timed: TimedApp, nodeCount: number): Promise<Map<string, Cos
   return costs;
 }
 
-
 async function probe(timed: TimedApp, nodeCount: number): Promise<Cost> {
   const document = generatedGraph(nodeCount);
   // The first arrow selects the node in the middle of the view.
@@ -131,7 +149,9 @@ await TimedApp.use(async (timed) => {
     for (const [work, cost] of usual) printScaling(work, cost, large.get(work) as Cost);
   }
   printScalingTitle("Files and results");
-  await compareSizes(`probe one of ${NODE_COUNT} nodes, with its build`, NODE_COUNT, (count) => probe(timed, count));
+  await compareSizes(`probe one of ${NODE_COUNT} nodes, with its build`, NODE_COUNT, (count) =>
+    probe(timed, count),
+  );
   await compareSizes("import 500 calls", 500, async (callCount) => {
     await timed.discardEdits();
     const path = newFile(generatedScribble(callCount).text, "qbl");

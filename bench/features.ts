@@ -4,7 +4,13 @@ import { readdirSync } from "node:fs";
 import { PNG } from "pngjs";
 import { stillWriter } from "../electron/host/media/stills";
 import {
-  generatedGraph, generatedPhoto, generatedScribble, generatedTable, photoGraph, pixelsOf, tableGraph,
+  generatedGraph,
+  generatedPhoto,
+  generatedScribble,
+  generatedTable,
+  photoGraph,
+  pixelsOf,
+  tableGraph,
 } from "./support/generated";
 import { quibble } from "./support/processes";
 import { type Cost, check, compareSizes, printScalingTitle, printSteepestGrowth } from "./support/scaling";
@@ -114,7 +120,9 @@ await compareSizes("write 100,000 rows of CSV", 100_000, async (count) => {
 
 printScalingTitle("Pictures");
 for (const extension of ["jpg", "png"])
-  await compareSizes(`read a ${extension} of 4 megapixels`, 4, (megapixels) => readPhoto(extension, megapixels));
+  await compareSizes(`read a ${extension} of 4 megapixels`, 4, (megapixels) =>
+    readPhoto(extension, megapixels),
+  );
 for (const [extension, pattern] of Object.entries({ png: /^.PNG/, jpg: /^\xff\xd8/, webp: /^RIFF/ })) {
   await compareSizes(`write a ${extension} of 2 megapixels`, 2, async (megapixels) => {
     const cost = await warm("small", `run small.qgraph ${sizeOption(megapixels)} -o out.${extension}`);
@@ -127,12 +135,18 @@ for (const [extension, pattern] of Object.entries({ png: /^.PNG/, jpg: /^\xff\xd
 printScalingTitle("Animations, at 640 × 360");
 await compareSizes("write 30 numbered PNGs", 30, async (frameCount) => {
   const cost = await writeAnimation("frame.png", frameCount);
-  check(readdirSync(folder).filter((name) => name.startsWith("frame")).length === frameCount, "frames are missing");
+  check(
+    readdirSync(folder).filter((name) => name.startsWith("frame")).length === frameCount,
+    "frames are missing",
+  );
   return cost;
 });
 await compareSizes("write a GIF of 30 frames", 30, async (frameCount) => {
   const cost = await writeAnimation("out.gif", frameCount);
-  check(read("out.gif").toString("latin1").split("\0\x21\xf9\x04").length === frameCount + 1, "frames are missing");
+  check(
+    read("out.gif").toString("latin1").split("\0\x21\xf9\x04").length === frameCount + 1,
+    "frames are missing",
+  );
   return cost;
 });
 await compareSizes("write an MP4 of 30 frames", 30, async (frameCount) => {

@@ -15,7 +15,10 @@ const rows: Budget[] = [];
 
 async function watch({ pid, call }: BareApp, state: string): Promise<void> {
   await sleep(SETTLE_MS);
-  await call("inPage", `void (globalThis.runs = [], quibble.on("preview", ({ report }) => report && runs.push(0)))`);
+  await call(
+    "inPage",
+    `void (globalThis.runs = [], quibble.on("preview", ({ report }) => report && runs.push(0)))`,
+  );
   const { ms, cpuMs } = await costWithin(pid, () => sleep(WATCH_MS));
   rows.push(
     { work: `${state}, processor`, value: (100 * cpuMs) / ms, unit: "% of a core", most: 1 },

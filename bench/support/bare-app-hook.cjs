@@ -2,7 +2,9 @@
 const { app, BrowserWindow, Menu } = require("electron");
 
 const window = () => BrowserWindow.getAllWindows()[0];
-const pageIsThere = new Promise((done) => app.once("web-contents-created", (_, page) => page.once("dom-ready", done)));
+const pageIsThere = new Promise((done) =>
+  app.once("web-contents-created", (_, page) => page.once("dom-ready", done)),
+);
 
 const CALLS = {
   inPage: (script) => window().webContents.executeJavaScript(script),

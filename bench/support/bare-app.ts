@@ -23,7 +23,10 @@ export interface BareApp {
  * The built app with no test driver attached, which would slow its start and keep its page from ever being
  * hidden. It needs a display.
  */
-export async function withBareApp<Result>(file: string, work: (app: BareApp) => Promise<Result>): Promise<Result> {
+export async function withBareApp<Result>(
+  file: string,
+  work: (app: BareApp) => Promise<Result>,
+): Promise<Result> {
   mkdirSync(pathOf("config/quibble"), { recursive: true });
   written("config/quibble/settings.json", { firstRun: false });
   const startedAt = Date.now();

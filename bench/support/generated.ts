@@ -1,12 +1,12 @@
 // Inputs of any size, from a seed. QUIBBLE_SEED gives others, which nothing can have been tuned to.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { assetsDirectory } from "../../electron/host/paths";
 import { uniformFloat64 } from "pure-rand/distribution/uniformFloat64";
 import { xoroshiro128plus } from "pure-rand/generator/xoroshiro128plus";
 import { newDocument } from "#shared/graph/file/new-document";
 import type { GraphDocument, Nodes, SocketRef, Value } from "#shared/graph/schema";
 import type { Picture } from "../../electron/host/media/picture";
+import { assetsDirectory } from "../../electron/host/paths";
 
 const SEED = Number(process.env.QUIBBLE_SEED ?? 1);
 

@@ -35,19 +35,24 @@ const sum = (values: Iterable<number>): number => [...values].reduce((total, val
 
 function cpuMsByThread(family: readonly number[]): Map<string, number> {
   return new Map(
-    family.flatMap(threadsOf).map((thread) => [thread, Number(textOf(`${thread}/schedstat`).split(" ")[0]) / 1e6]),
+    family
+      .flatMap(threadsOf)
+      .map((thread) => [thread, Number(textOf(`${thread}/schedstat`).split(" ")[0]) / 1e6]),
   );
 }
 
 /** What `work` costs a running program. Memory is the sum of its processes' resident peaks meanwhile. */
 export async function costWithin(pid: number, work: () => Promise<unknown>): Promise<Cost> {
-  for (const each of familyOf(pid)) unlessGone(() => writeFileSync(`/proc/${each}/clear_refs`, "5"), undefined);
+  for (const each of familyOf(pid))
+    unlessGone(() => writeFileSync(`/proc/${each}/clear_refs`, "5"), undefined);
   const before = cpuMsByThread(familyOf(pid));
   const start = performance.now();
   await work();
   const ms = performance.now() - start;
   const family = familyOf(pid);
-  const used = [...cpuMsByThread(family)].map(([thread, now]) => Math.max(0, now - (before.get(thread) ?? 0)));
+  const used = [...cpuMsByThread(family)].map(([thread, now]) =>
+    Math.max(0, now - (before.get(thread) ?? 0)),
+  );
   return { ms, cpuMs: sum(used), peakMegabytes: sum(family.map(peakMegabytesOf)) };
 }
 
@@ -58,16 +63,25 @@ const childCpuMs = (): number =>
 /** Runs the built command line in `folder`, with the kernel cache `folder/cache`. Throws if it fails. */
 export async function quibble(folder: string, ...words: string[]): Promise<Cost & { stdout: string }> {
   const [start, cpuBefore] = [performance.now(), childCpuMs()];
-  const running = promisify(execFile)(process.execPath, [join(packageDirectory, "out/main/cli.js"), ...words], {
-    cwd: folder,
-    env: { ...process.env, XDG_CACHE_HOME: join(folder, "cache") },
-    maxBuffer: 2 ** 28,
-  });
+  const running = promisify(execFile)(
+    process.execPath,
+    [join(packageDirectory, "out/main/cli.js"), ...words],
+    {
+      cwd: folder,
+      env: { ...process.env, XDG_CACHE_HOME: join(folder, "cache") },
+      maxBuffer: 2 ** 28,
+    },
+  );
   const peaks = new Map<number, number>();
   const sampler = setInterval(() => {
     for (const pid of familyOf(running.child.pid as number))
       peaks.set(pid, peakMegabytesOf(pid) || (peaks.get(pid) ?? 0));
   }, SAMPLE_MS);
   const { stdout } = await running.finally(() => clearInterval(sampler));
-  return { ms: performance.now() - start, cpuMs: childCpuMs() - cpuBefore, peakMegabytes: sum(peaks.values()), stdout };
+  return {
+    ms: performance.now() - start,
+    cpuMs: childCpuMs() - cpuBefore,
+    peakMegabytes: sum(peaks.values()),
+    stdout,
+  };
 }

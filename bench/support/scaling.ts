@@ -48,7 +48,11 @@ export function printScaling(work: string, usual: Cost, large: Cost): void {
   growths.push({ work, value: Math.max(inTime, growth("peakMegabytes")) });
 }
 
-export async function compareSizes(work: string, usualSize: number, costAt: (size: number) => Promise<Cost>): Promise<void> {
+export async function compareSizes(
+  work: string,
+  usualSize: number,
+  costAt: (size: number) => Promise<Cost>,
+): Promise<void> {
   if (isWanted(work)) printScaling(work, await costAt(usualSize), await costAt(10 * usualSize));
 }
 
@@ -57,5 +61,7 @@ export function printSteepestGrowth(): void {
   const [steepest] = growths.splice(0).sort((a, b) => b.value - a.value);
   if (!steepest) return;
   const work = `steepest growth: ${steepest.work}`;
-  printBudgets("Ten times the work", [{ work, value: steepest.value, unit: "times the cost", most: MOST_GROWTH }]);
+  printBudgets("Ten times the work", [
+    { work, value: steepest.value, unit: "times the cost", most: MOST_GROWTH },
+  ]);
 }

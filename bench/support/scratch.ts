@@ -29,6 +29,9 @@ export function checkPngSize(name: string, size: Size): void {
 }
 
 export async function frameCountOf(video: string): Promise<number | undefined> {
-  const track = await new Input({ formats: ALL_FORMATS, source: new BufferSource(read(video)) }).getPrimaryVideoTrack();
+  const track = await new Input({
+    formats: ALL_FORMATS,
+    source: new BufferSource(read(video)),
+  }).getPrimaryVideoTrack();
   return (await track?.computePacketStats())?.packetCount;
 }
