@@ -83,8 +83,8 @@ export function ServerList(): ReactNode {
     <section className="servers" aria-label="Servers">
       <h3>Servers</h3>
       <p className="muted">
-        Another computer lends its devices by running PoCL's <code>pocld</code>. It has no password, so keep
-        it on a private network.
+        Another computer lends its devices through PoCL's <code>pocld</code>. That has no password, so keep it
+        private.
       </p>
       {servers.length > 0 && (
         <ul>
