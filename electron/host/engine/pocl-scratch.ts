@@ -1,7 +1,10 @@
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, statfsSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 
 const ABANDONED_AFTER_MS = 60 * 60 * 1000;
+/** PoCL writes each program several times over, and on a full disk says only that the build failed. */
+const NEEDED_BYTE_LENGTH = 2 ** 26;
 
 function isRunning(pid: number): boolean {
   try {
@@ -19,11 +22,7 @@ export function removeScratch(directory: string): void {
   }
 }
 
-/**
- * Makes a folder for one process's PoCL files. PoCL's own cache has no size limit and no checksums, and
- * ours already holds the machine code. Where no folder can be made, PoCL keeps to its usual one.
- */
-export function createScratch(cacheDirectory: string): string | undefined {
+function createIn(cacheDirectory: string): string | undefined {
   const parent = resolve(cacheDirectory, "pocl");
   try {
     mkdirSync(parent, { recursive: true });
@@ -34,7 +33,20 @@ export function createScratch(cacheDirectory: string): string | undefined {
       if (pid && Date.now() - modifiedMs > ABANDONED_AFTER_MS && !isRunning(Number(pid)))
         removeScratch(join(parent, name));
     }
-    return mkdtempSync(join(parent, `${process.pid}-`));
+    const { bavail, bsize } = statfsSync(parent);
+    return bavail * bsize < NEEDED_BYTE_LENGTH ? undefined : mkdtempSync(join(parent, `${process.pid}-`));
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Makes a folder for one process's PoCL files. PoCL's own cache has no size limit and no checksums, and
+ * ours already holds the machine code. Where no folder can be made, PoCL keeps to its usual one.
+ */
+export function createScratch(cacheDirectory: string): string | undefined {
+  try {
+    return createIn(cacheDirectory) ?? mkdtempSync(join(tmpdir(), "quibble-pocl-"));
   } catch {
     return undefined;
   }
