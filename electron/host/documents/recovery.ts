@@ -42,7 +42,7 @@ export class Recovery {
 
   /** Where the open document with this id keeps its copy. */
   slot(id: string): StateFile<RecoveryCopy> {
-    return new StateFile(join(this.directory, "open", `${id}.json`), copySchema);
+    return new StateFile(join(this.directory, "open", `${id}.json`), copySchema, { retries: true });
   }
 
   /** The ids of the documents that were open and edited when the app last died. */

@@ -9,7 +9,6 @@ const RETRY_MS = 3000;
 
 /**
  * One of the app's own JSON files. Changes are written in order, and those that wait share one write.
- * A write that fails is tried again until it works.
  */
 export class StateFile<Value> {
   /** Undefined while the file is missing or damaged. */
@@ -24,6 +23,8 @@ export class StateFile<Value> {
   constructor(
     readonly path: string,
     schema: z.ZodType<Value>,
+    /** With `retries`, a write that fails is tried again until it works. */
+    private readonly options: { retries?: boolean } = {},
   ) {
     try {
       this.value = schema.parse(JSON.parse(new TextDecoder().decode(readFileSync(path))));
@@ -62,7 +63,7 @@ export class StateFile<Value> {
     } catch (error) {
       this.isBehind = true;
       clearTimeout(this.retry);
-      this.retry = setTimeout(() => void this.settled(), RETRY_MS).unref();
+      if (this.options.retries) this.retry = setTimeout(() => void this.settled(), RETRY_MS).unref();
       failToWrite(this.path, error);
     }
   }

@@ -1,9 +1,12 @@
+import type { ELK, ElkNode } from "elkjs/lib/elk-api";
 import { basename, extname } from "pathe";
 import type { Library } from "../../library/types";
 import { fail } from "../../protocol/diagnostic-error";
 import type { CompileOptions, SourceFile } from "../../scribble/types";
 import { withoutUndefined } from "../edits/draft";
 import { keyFrom, uniqueKey, uniqueLabel } from "../edits/names";
+import { GAP } from "../edits/node-size";
+import { tidyLayout } from "../edits/tidy";
 import { tidyHere } from "../edits/tidy-here";
 import { DOCUMENT_LIMITS, formatCount } from "../file/limits";
 import { newDocument } from "../file/new-document";
@@ -12,6 +15,24 @@ import { DEFINITIONS_KEY } from "../imported/sockets";
 import type { GraphDocument, GraphNode, ImportedKernel, Nodes, PoemParameter, SocketRef } from "../schema";
 import type { Statement } from "./statements";
 import { type ScribblePoem, takeApart } from "./take-apart";
+
+/** Arranging along wires takes time by the cube of the poems' count: minutes for a thousand. */
+const MAX_ARRANGED_POEMS = 50;
+
+/** Lays nodes out in the file's order, as lines of text are. */
+const IN_ROWS = {
+  async layout({ id, children = [] }: ElkNode): Promise<ElkNode> {
+    const rowLength = Math.ceil(Math.sqrt(children.length));
+    let [x, y, bottom] = [0, 0, 0];
+    for (const [index, child] of children.entries()) {
+      if (index % rowLength === 0) [x, y] = [0, bottom];
+      Object.assign(child, { x, y });
+      x += (child.width ?? 0) + GAP;
+      bottom = Math.max(bottom, y + (child.height ?? 0) + GAP);
+    }
+    return { id, children };
+  },
+} as ELK;
 
 class GraphBuilder {
   readonly nodes: Nodes = {};
@@ -116,6 +137,8 @@ export async function importScribble(
   for (const poem of poems) if (isWanted(poem, poems)) builder.addPoem(poem, id);
   builder.addResults();
   const document = { ...newDocument(), title: basename(name, extname(name)), nodes: builder.nodes };
-  const tidied = await tidyHere({ library, document });
+  const target = { library, document };
+  const isCrowded = poems.length > MAX_ARRANGED_POEMS;
+  const tidied = await (isCrowded ? tidyLayout(target, undefined, IN_ROWS) : tidyHere(target));
   return tidied.ok ? tidied.document : document;
 }
