@@ -2,6 +2,7 @@ appId: org.quibble.canvas
 files:
   - out/{main,preload,renderer}/**
   - assets/**
+  - "!assets/**/{*.test.ts,testing}{,/**}"
 # Native code and WebAssembly threads cannot load from inside an archive.
 asarUnpack:
   - node_modules/{@koromix,koffi,wasm-vips}/**
@@ -10,6 +11,8 @@ publish: null
 icon: assets/icons/icon.png
 electronLanguages: [en-US]
 electronFuses:
+  # Setting a fuse breaks the signature, without which Apple's own processors run nothing.
+  resetAdHocDarwinSignature: true
   runAsNode: false
   enableNodeOptionsEnvironmentVariable: false
   enableNodeCliInspectArguments: false
@@ -23,6 +26,8 @@ linux:
   executableName: quibble-canvas
   category: Graphics
   target: AppImage
+  extraFiles:
+    - { from: scripts/packaging/quibble, to: quibble }
 win:
   target: nsis
 mac:

@@ -7,11 +7,11 @@ import { packageDirectory } from "../host/paths";
 interface Runtime {
   spawnEngine: SpawnEngine;
   /** The program that opens the app, and its arguments before the files. */
-  app: [program: string, ...args: string[]];
+  appCommand(): [program: string, ...args: string[]];
 }
 
 /** How the command line starts other processes. A desktop package has no Node, and puts its own ways here. */
 export const runtime: Runtime = {
   spawnEngine: nodeProcess(fileURLToPath(new URL("engine.js", import.meta.url))),
-  app: [process.execPath, join(packageDirectory, "scripts", "launch.mjs")],
+  appCommand: () => [process.execPath, join(packageDirectory, "scripts", "launch.mjs")],
 };

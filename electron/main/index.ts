@@ -2,9 +2,10 @@ import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { app, Menu } from "electron";
 import { z } from "zod";
-import { stateDirectory } from "../host/paths";
 import { answerCalls } from "./calls";
+import { runCommandLine } from "./command-line";
 import { Editors } from "./editors";
+import { becomeTheApp } from "./instance";
 import { AppMenu } from "./menu";
 import { secureApp } from "./security";
 import { Services } from "./services";
@@ -38,11 +39,12 @@ async function start(files: string[]): Promise<Editors> {
   return editors;
 }
 
-// The single-instance lock lies here, so one app at a time owns the recovery copies beside it.
-app.setPath("userData", join(stateDirectory(), "chromium"));
-const files = filesOnCommandLine();
-
-if (app.requestSingleInstanceLock({ files })) {
+function runApp(): void {
+  const files = filesOnCommandLine();
+  if (!becomeTheApp(files)) {
+    app.exit();
+    return;
+  }
   Menu.setApplicationMenu(null);
   secureApp();
   if (lacksGraphicsLibraries()) app.disableHardwareAcceleration();
@@ -62,6 +64,7 @@ if (app.requestSingleInstanceLock({ files })) {
     if (app.isReady()) launch([path]);
     else files.push(path);
   });
-} else {
-  app.exit();
 }
+
+if (app.commandLine.hasSwitch("command-line")) void runCommandLine();
+else runApp();

@@ -37,7 +37,8 @@ export function makeDeb(app) {
   chmodSync(join(tree, "opt", name, "chrome-sandbox"), 0o4755);
   for (const [to, from] of Object.entries(DESKTOP_FILES)) cpSync(join(root, from), join(tree, to));
   for (const folder of ["usr/bin", "DEBIAN"]) mkdirSync(join(tree, folder));
-  symlinkSync(`/opt/${name}/${name}`, join(tree, "usr/bin", name));
+  for (const program of [name, "quibble"])
+    symlinkSync(`../../opt/${name}/${program}`, join(tree, "usr/bin", program));
 
   const control = {
     Package: name,
@@ -49,6 +50,7 @@ export function makeDeb(app) {
     "Installed-Size": Number.parseInt(attempt("du", ["-sk", tree]).stdout, 10),
     Depends: ELECTRON_LIBRARIES.join(", "),
     Recommends: POCL.join(", "),
+    Suggests: "ffmpeg",
     Description: description,
   };
   const lines = Object.entries(control).map(([field, value]) => `${field}: ${value}\n`);

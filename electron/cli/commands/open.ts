@@ -15,7 +15,7 @@ export async function open(files: string[], commands: string[]): Promise<void> {
       throw new WrongCall(`"${file}" is neither a command nor a file.`, hint);
     });
   }
-  const [program, ...args] = runtime.app;
+  const [program, ...args] = runtime.appCommand();
   const app = spawn(program, [...args, ...files.map((file) => resolve(file))], {
     stdio: "inherit",
   });
