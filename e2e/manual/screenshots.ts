@@ -60,26 +60,27 @@ async function photographNodes(reader: Reader, name: string) {
   save(name, await reader.page.screenshot({ clip: { x, y, width: right - x, height: bottom - y } }));
 }
 
-test("the tutorial", async ({ launch, folder }) => {
-  const reader = new Reader(await launch());
-  for (const [index, step] of Object.values(STEPS).entries()) {
+test("the tutorial, and the window with its graph", async ({ launch, folder }) => {
+  const reader = new Reader(await launch({ size: { width: 1440, height: 810 } }));
+  const [pattern, colour, fold, keep] = Object.values(STEPS);
+  for (const [index, step] of [pattern!, colour!, fold!].entries()) {
     await step(reader);
-    // The fourth step changes nothing on the canvas.
-    if (index !== 3) await photographNodes(reader, `first-picture-${index + 1}`);
+    await photographNodes(reader, `first-picture-${index + 1}`);
   }
+  await keep!(reader);
   save("first-picture", readFileSync(join(folder, "flower.png")), 560);
+
+  await reader.app.clickMenu("view.scribble");
+  await expect(reader.ui.drawer.locator(".cm-line").first()).toBeVisible();
+  await reader.fitGraph();
+  await photograph(reader, "window");
 });
 
-test("the window, its profile and the code editor", async ({ launch, folder }) => {
-  const reader = new Reader(await launch({ files: [examplePath("julia-dance")] }));
+test("a stanza, the profile and the code editor", async ({ launch, folder }) => {
+  const reader = new Reader(await launch());
   const { app, ui } = reader;
-  await ui.button("Pause time").click();
-  await app.clickMenu("time.reset");
-  await photograph(reader, "window");
-
   writeFileSync(join(folder, "folds.qgraph"), JSON.stringify(FOLDS));
   await ui.openFile(join(folder, "folds.qgraph"), "folds");
-  await app.clickMenu("node.tidy");
   await photographNodes(reader, "concepts");
 
   await ui.openFile(examplePath("auto-levels"), "auto-levels");
