@@ -35,13 +35,14 @@ export function suiteCommandLine() {
       banner: { js: REQUIRE },
     });
     const script = `#!/bin/sh\nexec '${process.execPath}' '${join(home, "cli.js")}' "$@"\n`;
-    writeFileSync(join(home, "quibble"), script, { mode: 0o700 });
+    mkdirSync(join(home, "bin"));
+    writeFileSync(join(home, "bin", "quibble"), script, { mode: 0o700 });
   });
   afterAll(() => rmSync(home, { recursive: true, force: true }));
 
   /** The command leads a process group, as one run from a shell does. */
   const start = (cwd: string, [program, ...args]: string[], env: NodeJS.ProcessEnv = {}) => {
-    const PATH = [home, process.env.PATH].join(delimiter);
+    const PATH = [join(home, "bin"), process.env.PATH].join(delimiter);
     const child = spawn(program!, args, {
       cwd,
       env: { ...process.env, PATH, XDG_CACHE_HOME: home, XDG_CONFIG_HOME: home, XDG_DATA_HOME: home, ...env },
