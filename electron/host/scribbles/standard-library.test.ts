@@ -51,10 +51,13 @@ function diskMap([x, y]: Point, radius: number, [cx, cy]: Point, k: number, naiv
   return [cx + radius * reach * Math.cos(angle), cy + radius * reach * Math.sin(angle)];
 }
 
-test.each(["points", "colors", "simple_camera", "output", "chaos"])("%s.qbl stands alone", async (name) => {
-  const text = `@include "QB/${name}.qbl"\n@include "QB/${name}.qbl"\n__poem run(__global int *out){ out[0] = 7; }`;
-  expect((await runScribble(engine(), text, { args: { out: [0] } })).buffers.out).toEqual([7]);
-});
+test.each(["points", "colors", "simple_camera", "output", "chaos", "trigonometry"])(
+  "%s.qbl stands alone",
+  async (name) => {
+    const text = `@include "QB/${name}.qbl"\n@include "QB/${name}.qbl"\n__poem run(__global int *out){ out[0] = 7; }`;
+    expect((await runScribble(engine(), text, { args: { out: [0] } })).buffers.out).toEqual([7]);
+  },
+);
 
 test("types have their stated sizes and fields in order", async () => {
   const types =
@@ -277,5 +280,37 @@ describe("plots", () => {
       [0, 0, 0, 255, 0],
       [1, 2, 3, 4, 5],
     ]);
+  });
+});
+
+describe("trigonometry", () => {
+  test("sin and cos are within 4 ulp, also beside their zeros and past the quick range", async () => {
+    const angles = Array.from({ length: 20_000 }, (_, k) =>
+      Math.fround(
+        k % 2 ? (k * Math.PI) / 2 + (k % 3 ? 0 : Math.PI / 2) : (k % 4 ? -1 : 1) * 1.002 ** (k - 12_000),
+      ),
+    );
+    const text = `@include "QB/trigonometry.qbl"
+      __poem run(__global float *sines, __global float *cosines){
+        sines[_idx] = sin(sines[_idx]); cosines[_idx] = cos(cosines[_idx]);
+      }`;
+    const { buffers } = await runScribble(engine(), text, {
+      global: [angles.length],
+      args: { sines: angles, cosines: angles },
+    });
+    const ulps = (got: number, exact: number) =>
+      Math.abs(Math.fround(got) - exact) / 2 ** (Math.floor(Math.log2(Math.abs(exact))) - 23);
+    const errors = angles.flatMap((angle, k) => [
+      ulps(buffers.sines[k], Math.sin(angle)),
+      ulps(buffers.cosines[k], Math.cos(angle)),
+    ]);
+    expect(Math.max(...errors)).toBeLessThan(4);
+  });
+
+  test("special values and vectors behave as the built-ins do", async () => {
+    const got = await numbers(`
+      PUT(signbit(sin(-0.0f * (n[0] + 1)))); PUT(cos(0.0f)); PUT(isnan(sin(INFINITY))); PUT(isnan(cos(NAN)));
+      PUT2(sin((float2)(0, M_PI_2_F)));`);
+    expect(got).toEqual([1, 1, 1, 1, 0, 1]);
   });
 });

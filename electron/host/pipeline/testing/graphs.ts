@@ -69,13 +69,13 @@ export async function render(
 }
 
 /**
- * Oclgrind's findings, less the one race that is meant: Plot reads a pixel to see whether its atomic write
- * is needed. A pixel only grows, so a stale read costs a needless atomic and never changes the picture.
+ * Oclgrind's findings, less the races that are meant: Plot reads a pixel, and what is known of it, to see
+ * whether an atomic write is needed. Both only grow, so a stale read costs an atomic and changes nothing.
  */
 export function faultsIn(report: string): string[] {
   const isPlotsRead = (finding: string) =>
     finding.startsWith("Read-write data race") &&
-    finding.split("atomic_max(picture + index, value)").length === 3;
+    finding.split(/atomic_max\(picture \+ index, value\)|\n.*(?:known\)|run\.[xy]).*/).length === 3;
   const findings = report.split(/\n(?=\S)/).filter(Boolean);
   return findings.filter(
     (finding) => !isPlotsRead(finding) && !/errors generated - suppressing/.test(finding),
