@@ -97,7 +97,7 @@ export class Soak {
       soak.sweep(index % 2 ? -1 : 1),
     );
     yield soak.stage(`${rebuildCount} rebuilds`, rebuildCount, readingCount, (index) =>
-      soak.rebuild((index + 1) / rebuildCount, 1 / rebuildCount, index % 5 === 4),
+      soak.rebuild((index + 1) / rebuildCount, index % 5 === 4),
     );
     yield soak.stage(`${playbackSeconds} s of playback`, readingCount, readingCount, () =>
       soak.play(playbackSeconds / readingCount),
@@ -175,15 +175,20 @@ export class Soak {
     await this.expectPicture("red", direction, Number(await slider.getAttribute("aria-valuenow")));
   }
 
-  /** A number in a formula is part of its program. A hasty edit is overtaken while it builds. */
-  private async rebuild(green: number, stride: number, isHasty: boolean): Promise<void> {
+  /** A number in a formula is part of its program. A step in time may overtake it while it builds. */
+  private async rebuild(green: number, isOvertaken: boolean): Promise<void> {
     const buildCount = (): Promise<number> => this.page.evaluate<number>("globalThis.buildCount ?? 0");
     const before = await buildCount();
-    for (const value of isHasty ? [green - stride / 2, green] : [green]) {
-      await this.field("formula", "textbox").fill(value.toFixed(5));
-      await this.page.keyboard.press("Enter");
-    }
-    await expect.poll(buildCount, { intervals: [20], timeout: 120_000 }).toBeGreaterThan(before);
+    // Typing would also add to Chromium's own undo list, which keeps a text node for each of its 1,000 steps.
+    await this.field("formula", "textbox").evaluate((field: HTMLInputElement, text) => {
+      field.focus();
+      field.setRangeText(text, 0, field.value.length);
+      field.dispatchEvent(new Event("input", { bubbles: true }));
+    }, green.toFixed(5));
+    await this.page.keyboard.press("Enter");
+    if (isOvertaken) await this.app.clickMenu("time.step");
+    // A build counts only for a run that finishes.
+    else await expect.poll(buildCount, { intervals: [20], timeout: 120_000 }).toBeGreaterThan(before);
     await this.expectPicture("green", 1, green);
   }
 

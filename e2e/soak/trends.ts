@@ -21,6 +21,8 @@ function allowance(name: string, level: number, slack: Slack): number {
   if (name.endsWith("process, MiB")) return slack.processMib;
   if (name.endsWith("heap, MiB")) return slack.heapMib;
   if (name === "OpenCL program" || name === "OpenCL kernel") return Math.max(0, KEPT_PROGRAMS - level);
+  // The engine is replaced after every 256 programs.
+  if (name === "Engine starts") return 1;
   // A tooltip or a progress bar may be up at one reading and not at another.
   return name.startsWith("Page") ? 0.02 * level : 0;
 }

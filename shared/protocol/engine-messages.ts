@@ -31,7 +31,6 @@ export type HostMessage =
   | { kind: "statistics" };
 
 export interface Activity extends RunProgress {
-  kernel?: string;
   program?: string;
   /** Nothing else is in the driver until the next activity, so a crash is this one's. */
   alone: boolean;

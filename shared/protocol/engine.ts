@@ -145,6 +145,7 @@ export interface RunProgress {
   phase: "building" | "running";
   fraction: number;
   node?: string;
+  kernel?: string;
 }
 
 /** What the engine process holds. All of it levels off in a long session. */

@@ -38,7 +38,10 @@ export async function runScribbleFile(session: Session, file: string, options: R
       signal,
       needsPicture: output !== undefined,
       onWarnings: (warnings) => progress.interrupt(() => printDiagnostics(warnings)),
-      onProgress: ({ phase, fraction }) => progress.update(phase === "running" ? fraction : 0),
+      onProgress: ({ phase, fraction, kernel }) => {
+        if (kernel) session.onActivity(phase, kernel);
+        progress.update(phase === "running" ? fraction : 0);
+      },
     }),
   );
   summary.add(result);

@@ -68,6 +68,16 @@ test("the programs in memory are bounded", async () => {
   expect((await engine.statistics()).objects).toMatchObject({ program: 128, kernel: 128 });
 });
 
+test("after many programs, the next edit in a preview gets a new process, and a slider does not", async () => {
+  const engine = await ownEngine({ maxProgramCount: 2 });
+  const pids = [];
+  for (const value of [1, 2, 2, 3]) {
+    reportOf(await engine.runPlan(bodyPlan(`out[0] = ${value};`), { toViewer: true }));
+    pids.push(await engine.pid());
+  }
+  expect(pids.map((pid) => pid === pids[0])).toEqual([true, true, true, false]);
+});
+
 test("large inputs arrive whole, and old ones are let go", async () => {
   const engine = await ownEngine();
   const n = 25 * 2 ** 20 + 3;

@@ -136,6 +136,26 @@ test("an engine that died while idle is replaced without a failure", async () =>
   await expectWorking(engine);
 });
 
+test("an engine that dies between two frames of a simulation fails the next, unless it is a preview", async () => {
+  const engine = await cpuEngine();
+  const plan = planOf(
+    SOURCE,
+    { start: ints(1), state: ints(1) },
+    [
+      task([], ["start"], launch("clear", 1, [buffer("start"), int(1)])),
+      task(["start"], ["state"], { kind: "recall", buffer: "state", initial: "start" }),
+    ],
+    ["state"],
+  );
+  const run = (frame: number, toViewer = false) =>
+    engine.runPlan(plan, { state: { epoch: "one", frame }, toViewer });
+  reportOf(await run(0));
+  process.kill(await engine.pid(), "SIGKILL");
+  await expect(engine.statistics()).rejects.toThrow("stopped");
+  expect(failureOf(await run(1)).message).toContain("between two frames");
+  reportOf(await run(1, true));
+});
+
 test("a flood of printf is capped, and stays out of the next job", async () => {
   const engine = await cpuEngine();
   const source =
@@ -205,7 +225,10 @@ test("a plan that needs too much memory is refused with the node and the figure,
     planOf(
       "not a program",
       Object.fromEntries(sizes.map((byteLength, index) => [index, { byteLength }])),
-      sizes.map((_, index) => task([], [`${index}`], launch(`poem${index}`, 1, [buffer(`${index}`)]))),
+      [
+        ...sizes.map((_, index) => task([], [`${index}`], launch(`poem${index}`, 1, [buffer(`${index}`)]))),
+        task(Object.keys(sizes), []),
+      ],
       [],
     );
   expect(failureOf(await engine.runPlan(planWith([4, 2 ** 42])))).toMatchObject({

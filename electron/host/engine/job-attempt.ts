@@ -75,11 +75,11 @@ export class JobAttempt {
   private receive(message: EngineMessage): void {
     if (message.kind === "activity") {
       this.activity = message.activity;
-      const { phase, fraction, node } = message.activity;
+      const { phase, fraction, node, kernel } = message.activity;
       clearTimeout(this.buildTimer);
       if (phase === "building")
         this.buildTimer = setTimeout(() => this.kill("build-timeout"), this.options.buildTimeoutMs);
-      this.options.onProgress?.({ phase, fraction, node });
+      this.options.onProgress?.({ phase, fraction, node, kernel });
     } else if (message.kind === "need-input") {
       this.supply(message.key);
     } else if (message.kind === "viewer") {

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { DeviceList, EngineStatistics, Job, RunOutcome } from "#shared/protocol/engine";
-import { flattenSteps } from "#shared/protocol/plan-steps";
 import { buildTimeoutFailure, crashFailure } from "./crash-report";
 import { type AttemptEnd, JobAttempt } from "./job-attempt";
+import { hasFeedback, ProcessHistory } from "./process-history";
 import { type StartedEngine, Starter } from "./starter";
 import { TuningStore, tuneJob } from "./tunings";
 import type { EngineOptions, RunOptions, SupervisedEngine } from "./types";
@@ -32,6 +32,7 @@ interface Entry {
 class Supervisor implements SupervisedEngine {
   private readonly starter: Starter;
   private readonly tunings: TuningStore;
+  private readonly history: ProcessHistory;
   private starting?: Promise<StartedEngine>;
   private started?: StartedEngine;
   private waiting: Entry[] = [];
@@ -44,6 +45,7 @@ class Supervisor implements SupervisedEngine {
 
   constructor(private readonly options: EngineOptions) {
     this.starter = new Starter(options);
+    this.history = new ProcessHistory(options.maxProgramCount);
     this.tunings = new TuningStore(options.cacheDirectory);
   }
 
@@ -156,7 +158,7 @@ class Supervisor implements SupervisedEngine {
 
   private async execute(entry: Entry): Promise<RunOutcome> {
     await this.backOff(entry);
-    const steps = flattenSteps(entry.job.plan.tasks.flatMap((task) => task.steps));
+    this.history.wornOut(entry.job)?.kill();
     const first = await this.attempt(entry, false);
     let outcome = this.outcomeOf(first, entry);
     const hasCrashed = outcome.status === "failed" && outcome.failure.kind === "crash";
@@ -167,7 +169,7 @@ class Supervisor implements SupervisedEngine {
     if (first.end.kind === "crashed" && hasCrashed && !isCertain) {
       const second = this.outcomeOf(await this.attempt(entry, true), entry);
       // Feedback went with the process, so a second try that succeeds has the wrong picture.
-      if (second.status !== "done" || !steps.some(({ kind }) => kind === "recall")) outcome = second;
+      if (second.status !== "done" || !hasFeedback(entry.job.plan)) outcome = second;
     }
     if (outcome.status === "done") {
       this.crashCount = 0;
@@ -198,6 +200,10 @@ class Supervisor implements SupervisedEngine {
         end: { kind: "outcome", outcome: { status: "failed", failure: { kind: "device", message } } },
       };
     }
+    if (!careful && this.history.hasLostState(started.connection, entry.job)) {
+      const message = "The engine stopped between two frames, and the state of the Feedback nodes was lost.";
+      return { end: { kind: "outcome", outcome: { status: "failed", failure: { kind: "crash", message } } } };
+    }
     const { buildTimeoutMs = BUILD_TIMEOUT_MS } = this.options;
     const { job, tunings } = tuneJob(entry.job, started.list, this.tunings);
     const attempt = new JobAttempt(started.connection, job, {
@@ -208,6 +214,7 @@ class Supervisor implements SupervisedEngine {
     entry.attempt = attempt;
     const end = await attempt.ended;
     if (end.kind === "outcome" && end.outcome.status === "done") {
+      this.history.record(started.connection, job, end.outcome.report);
       for (const kernel of end.outcome.report.profile) kernel.tuning = tunings.get(kernel.program);
     }
     return { end, activity: attempt.activity };

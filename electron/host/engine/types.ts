@@ -19,6 +19,8 @@ export interface EngineOptions {
   /** How long a driver may take to list its devices, and to build one program, before it counts as hung. */
   listingTimeoutMs?: number;
   buildTimeoutMs?: number;
+  /** How many programs a process builds or loads before previews move to a new one. */
+  maxProgramCount?: number;
 }
 
 export interface RunOptions {
