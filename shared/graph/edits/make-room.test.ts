@@ -17,3 +17,14 @@ test.each([
     expect(boxOf(editor.scope, id).y).toBe(boxOf(before, id).y);
   expect(editor.overlapping).toEqual([]);
 });
+
+test("a poem that grows pushes its Viewer to the right", () => {
+  const editor = chain();
+  const [last, viewer] = ["invert", "viewer"].map((id) => boxOf(editor.scope, id));
+  editor.add("halve", {
+    at: { x: last.x + 216, y: last.y },
+    place: { parent: editor.node("invert").parent },
+  });
+  expect(boxOf(editor.scope, "viewer").y).toBe(viewer.y);
+  expect(editor.overlapping).toEqual([]);
+});

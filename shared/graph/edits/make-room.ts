@@ -1,5 +1,6 @@
 import { ancestorsOf, childrenOf, placeOf, samePlace, wiresFrom } from "../checks/structure";
 import { append, reachable } from "../checks/traversal";
+import type { Scope } from "../shape";
 import type { Draft } from "./draft";
 import type { Point } from "./edit";
 import { boundsOf, boxOf, type Rectangle } from "./layout";
@@ -19,10 +20,24 @@ function waysOut(box: Rectangle, obstacle: Rectangle): Point[] {
   ];
 }
 
-/** Keeps going the shortest way out of `first` until nothing in `settled` is in the way. */
-function slideClear(start: Rectangle, first: Rectangle, settled: readonly Rectangle[]): Rectangle {
+/** Whether a node, or anything in it, is wired from `source` or from anything in that. */
+function reads(scope: Scope, id: string, source: string): boolean {
+  return [...reachable([id], (frame) => childrenOf(scope, frame))].some((reader) =>
+    Object.values(scope.nodes[reader]?.wires ?? {}).some(
+      ({ node }) => scope.nodes[node] && [node, ...ancestorsOf(scope, node)].includes(source),
+    ),
+  );
+}
+
+/** Keeps going out of `first` until nothing in `settled` is in the way: to the right if it `follows`, else the shortest way. */
+function slideClear(
+  start: Rectangle,
+  first: Rectangle,
+  settled: readonly Rectangle[],
+  follows: boolean,
+): Rectangle {
   const lengths = waysOut(start, first).map(({ x, y }) => Math.abs(x + y));
-  const direction = lengths.indexOf(Math.min(...lengths));
+  const direction = follows ? 0 : lengths.indexOf(Math.min(...lengths));
   let box = start;
   for (
     let obstacle: Rectangle | undefined = first;
@@ -36,24 +51,26 @@ function slideClear(start: Rectangle, first: Rectangle, settled: readonly Rectan
 }
 
 function clearAround(
+  scope: Scope,
   anchors: readonly string[],
   siblings: readonly string[],
-  boxAt: (id: string) => Rectangle,
 ): Map<string, Point> {
+  const boxAt = (id: string): Rectangle => boxOf(scope, id);
   const centre = boxAt(anchors[0] as string);
   const distance = (id: string): number => Math.hypot(boxAt(id).x - centre.x, boxAt(id).y - centre.y);
   const isAnchor = new Set(anchors);
   const others = siblings.filter((id) => !isAnchor.has(id)).sort((a, b) => distance(a) - distance(b));
   const settled: Rectangle[] = [];
   // Overlaps that the user made, between nodes that stay where they are, are left alone.
-  const intruders: Rectangle[] = [];
+  const intruders: (Rectangle & { id: string })[] = [];
   const moves = new Map<string, Point>();
   for (const id of [...anchors, ...others]) {
     const start = boxAt(id);
     const obstacle = intruders.find((other) => overlaps(start, other));
-    const box = obstacle ? slideClear(start, obstacle, settled) : start;
+    const follows = obstacle !== undefined && start.x > obstacle.x && reads(scope, id, obstacle.id);
+    const box = obstacle ? slideClear(start, obstacle, settled, follows) : start;
     if (obstacle) moves.set(id, { x: box.x - start.x, y: box.y - start.y });
-    if (obstacle || isAnchor.has(id)) intruders.push(box);
+    if (obstacle || isAnchor.has(id)) intruders.push({ ...box, id });
     settled.push(box);
   }
   return moves;
@@ -107,7 +124,7 @@ export function makeRoom(draft: Draft): void {
     const moves = [...byPlace.values()].flatMap((anchors) => {
       const place = placeOf(scope, anchors[0] as string);
       const siblings = childrenOf(scope, place.parent).filter((id) => samePlace(placeOf(scope, id), place));
-      return [...clearAround(anchors, siblings, (id) => boxOf(scope, id))];
+      return [...clearAround(scope, anchors, siblings)];
     });
     for (const [id, delta] of moves) shift(draft, id, delta);
   }
