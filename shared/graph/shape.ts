@@ -209,6 +209,15 @@ function declaredShape(scope: Scope, id: string, node: GraphNode): NodeShape {
   return { definition, label, slots, inputs: forEachSlot(inputs, slots), outputs };
 }
 
+const isGeneric = ({ type }: Socket): boolean => type === "any";
+
+/** Most nodes have just the sockets of their definition. They share one shape, whichever version of the graph they are in. */
+const usualShapeOf = remember((definition: NodeDefinition): NodeShape | undefined => {
+  const { type, label, inputs, outputs, slots, carries } = definition;
+  const varies = type.startsWith("@") || slots || carries || [...inputs, ...outputs].some(isGeneric);
+  return varies ? undefined : { definition, label, inputs, outputs, slots: [] };
+});
+
 const shapesOf = remember((_scope: Scope) => new Map<string, NodeShape>());
 
 /** Shapes are remembered for each `Scope` object, so make one for each version of the document. */
@@ -216,7 +225,15 @@ export function shapeOf(scope: Scope, id: string): NodeShape {
   const shapes = shapesOf(scope);
   const known = shapes.get(id);
   if (known) return known;
-  if (!scope.nodes[id]) throw new Error(`There is no node "${id}".`);
+  const own = scope.nodes[id];
+  if (!own) throw new Error(`There is no node "${id}".`);
+  const definition = scope.library.definitions.get(own.type);
+  const usual = definition && usualShapeOf(definition);
+  if (usual) {
+    const shape = own.label === undefined ? usual : { ...usual, label: own.label };
+    shapes.set(id, shape);
+    return shape;
+  }
 
   // Generic types flow down chains of any length, so sources are resolved first, without recursion.
   const order = postOrder([id], (each) => {
@@ -226,7 +243,6 @@ export function shapeOf(scope: Scope, id: string): NodeShape {
     const sources = decidingWires(node, shape).map(([, source]) => source.node);
     return sources.filter((source) => scope.nodes[source] && !shapes.has(source));
   });
-  const isGeneric = ({ type }: Socket): boolean => type === "any";
   for (const each of order) {
     const shape = shapes.get(each) as NodeShape;
     if (!shape.definition || !(shape.inputs.some(isGeneric) || shape.outputs.some(isGeneric))) continue;

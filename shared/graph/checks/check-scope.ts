@@ -13,7 +13,7 @@ import { wireFaults } from "./wire-rules";
 
 /** Why a socket cannot hold a value, as the end of a sentence about the socket. */
 export function valueFault(socket: Socket, value: Value): string | undefined {
-  const numbers = [value].flat().filter((part) => typeof part === "number");
+  const numbers = Array.isArray(value) ? value : typeof value === "number" ? [value] : [];
   if (!numbers.every((part) => Number.isFinite(Math.fround(part)))) return "cannot hold a number that large";
   if (socket.type === "ramp" && numbers.length > MAX_RAMP_STOPS * 5)
     return `holds at most ${MAX_RAMP_STOPS} colours`;
@@ -59,11 +59,9 @@ function checkNode(scope: Scope, id: string, problems: Problem[]): void {
     if ("error" in parsed) report("formula-mistake", parsed.error, "formula");
   }
   for (const input of node.values || node.keyframes ? inputs : []) {
-    const stored = [
-      node.values?.[input.key],
-      ...(node.keyframes?.[input.key] ?? []).map(({ value }) => value),
-    ];
-    const fault = stored.map((value) => value !== undefined && valueFault(input, value)).find(Boolean);
+    const stored = node.values?.[input.key];
+    let fault = stored === undefined ? undefined : valueFault(input, stored);
+    for (const { value } of node.keyframes?.[input.key] ?? []) fault ??= valueFault(input, value);
     if (fault) report("bad-value", `${socketName(scope, id, input)} ${fault}.`, input.key);
   }
 }

@@ -15,6 +15,7 @@ import {
   nodeOf,
   type Place,
   placeOf,
+  samePlace,
   type Wire,
   wiresFrom,
 } from "./structure";
@@ -104,6 +105,9 @@ function placesAround(scope: Scope, id: string, socket: Socket): Place[] {
 
 function reachFault(ends: Ends): Fault | undefined {
   const { scope, from, to, output, input } = ends;
+  // Most wires join two neighbours.
+  if (!output.inner && !input.inner && samePlace(nodeOf(scope, from.node), nodeOf(scope, to.node)))
+    return undefined;
   const visible = placesAround(scope, to.node, input);
   for (const { parent, slot } of placesAround(scope, from.node, output)) {
     if (parent === undefined || !scope.nodes[parent]) break;

@@ -1,6 +1,7 @@
 import { HOST_NODES } from "../../library/host-nodes";
 import type { Socket } from "../../library/types";
 import { isGroupEdge } from "../checks/structure";
+import { remember } from "../checks/traversal";
 import { isImported, showsCode } from "../imported/nodes";
 import type { GraphNode } from "../schema";
 import type { NodeShape } from "../shape";
@@ -71,18 +72,24 @@ function codeSize({ type, code = "" }: GraphNode): Size {
   };
 }
 
+function rowsOf({ inputs, outputs }: NodeShape, width = NODE_WIDTH): readonly Row[] {
+  return [
+    ...column(outputs, "output", 0, HEADER_HEIGHT, width),
+    ...column(inputs, "input", 0, HEADER_HEIGHT + outputs.length * ROW_HEIGHT, width),
+  ];
+}
+
+const usualRowsOf = remember(rowsOf);
+
 /** A node that is no frame, or a collapsed frame. A collapsed node has all its sockets in its header. */
-export function nodeSize(node: GraphNode, { inputs, outputs }: NodeShape): Size & { rows: Row[] } {
+export function nodeSize(node: GraphNode, shape: NodeShape): Size & { rows: readonly Row[] } {
   if (node.type === "@note") {
     const height = node.collapsed ? HEADER_HEIGHT : (node.height ?? NOTE_SIZE.height);
     return { width: node.width ?? NOTE_SIZE.width, height, rows: [] };
   }
   const code = codeSize(node);
   const width = isImported(node.type) ? Math.max(IMPORTED_WIDTH, code.width) : NODE_WIDTH;
-  const rows = [
-    ...column(outputs, "output", 0, HEADER_HEIGHT, width),
-    ...column(inputs, "input", 0, HEADER_HEIGHT + outputs.length * ROW_HEIGHT, width),
-  ];
+  const rows = width === NODE_WIDTH ? usualRowsOf(shape) : rowsOf(shape, width);
   if (node.collapsed) {
     const y = (HEADER_HEIGHT - ROW_HEIGHT) / 2;
     return { width, height: HEADER_HEIGHT, rows: rows.map((row) => ({ ...row, y })) };
