@@ -10,6 +10,7 @@ import type { GraphDocument, Nodes, SocketRef } from "#shared/graph/schema";
 import { App } from "../e2e/support/app";
 import startDisplay from "../e2e/support/display";
 import { dropFiles } from "../e2e/support/documents";
+import { printBudgets } from "./support/report";
 
 const VERSES_PER_POEM = 49;
 const GESTURE_MS = 1500;
@@ -145,6 +146,15 @@ const rows = [...large].map(([name, figure]) => {
     },
   ];
 });
-console.log("The goals are 1,500 ms to open and 50 frames a second, at 1280x720.");
 console.table(Object.fromEntries(rows));
+const rates = [...large].filter(([name]) => name.endsWith("(fps)")).map(([, rate]) => rate);
+printBudgets("1,000 nodes, at 1280 × 720", [
+  { work: "opening 1,000 nodes", value: large.get("open (ms)") ?? Number.NaN, unit: "ms", most: 1500 },
+  {
+    work: "the slowest gesture on 1,000 nodes",
+    value: Math.min(...rates),
+    unit: "frames a second",
+    least: 50,
+  },
+]);
 stopDisplay();

@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { PNG } from "pngjs";
 import type { GraphDocument, Keyframe } from "#shared/graph/schema";
 import { assetsDirectory, packageDirectory } from "../electron/host/paths";
-import { type Comparison, printComparisons, race } from "./support/report";
+import { type Comparison, printBudgets, printComparisons, race } from "./support/report";
 
 const { QUIBBLE_PEER: peerFolder, QUIBBLE_PEER_SMEAR: peerSmear } = process.env;
 const folder = mkdtempSync(join(tmpdir(), "quibble-bench-"));
@@ -47,18 +47,21 @@ async function startUp(): Promise<void> {
     join(folder, "small.qbl"),
     "__verse twice(int n){ out[n] *= 2; }\n__poem run(__global int *out){ @VCALL twice(_idx); }",
   );
-  const [bare = 0, compiling = 0, running = 0] = await race(11, [
+  writeFileSync(
+    join(folder, "shader.qbl"),
+    '@include "QB/chaos.qbl"\n@include "QB/output.qbl"\n__poem run(__global int *out){ out[_idx] = 1; }',
+  );
+  const [bare = 0, compiling = 0, including = 0, running = 0] = await race(11, [
     timed(() => execute(process.execPath, "empty.mjs")),
     timed(() => quibble("compile", "small.qbl")),
+    timed(() => quibble("compile", "shader.qbl")),
     timed(() => kernelMs(example("gradient"))),
   ]);
-  const line = (work: string, ms: number, target: number): void =>
-    console.log(
-      `  ${work.padEnd(36)} ${ms.toFixed(0).padStart(6)} ms (target ${target} ms${ms > target ? ", MISSED" : ""})`,
-    );
-  console.log(`\nStarting up (bare Node takes ${bare.toFixed(0)} ms)`);
-  line("compile, beyond bare Node", compiling - bare, 60);
-  line("a second run, beyond its kernels", running, 400);
+  printBudgets(`Starting up (bare Node takes ${bare.toFixed(0)} ms)`, [
+    { work: "compile, beyond bare Node", value: compiling - bare, unit: "ms", most: 60 },
+    { work: "compile with QB/, beyond bare Node", value: including - bare, unit: "ms", most: 60 },
+    { work: "a second run, beyond its kernels", value: running, unit: "ms", most: 400 },
+  ]);
 }
 
 async function smearFrames(): Promise<void> {

@@ -52,7 +52,13 @@ async function exported(
   });
 }
 
-const until = (timed: TimedApp, condition: string): Promise<unknown> => timed.page.waitForFunction(condition);
+/** Looks more often than a locator does. */
+const until = (timed: TimedApp, condition: string): Promise<unknown> =>
+  timed.page.evaluate(`new Promise((done, fail) => {
+    setTimeout(fail, ${PATIENCE.timeout}, new Error("The page never showed the result."));
+    const look = () => (${condition} ? done() : setTimeout(look, 10));
+    look();
+  })`);
 const hasText = (selector: string, text: string): string =>
   `[...document.querySelectorAll("${selector}")].some(({ textContent }) => textContent.includes("${text}"))`;
 

@@ -8,6 +8,7 @@ import type { PoemProfile } from "#shared/protocol/preview";
 import { App } from "../e2e/support/app";
 import startDisplay from "../e2e/support/display";
 import { assetsDirectory } from "../electron/host/paths";
+import { printBudgets } from "./support/report";
 
 const PLAY_MS = 8000;
 const TARGET = 0.03;
@@ -57,9 +58,14 @@ try {
   console.log(
     `${profiles.length} frames in ${wallMs.toFixed(0)} ms: keeping their figures took ${keptMs.toFixed(1)} ms and showing them ${shownMs.toFixed(1)} ms`,
   );
-  console.log(
-    `  ${(share * 100).toFixed(2)}% of the time (target under ${TARGET * 100}%${share < TARGET ? "" : ", MISSED"})`,
-  );
+  printBudgets("During playback", [
+    {
+      work: "keeping and showing the profile",
+      value: share * 100,
+      unit: "% of the time",
+      most: TARGET * 100,
+    },
+  ]);
 } finally {
   await app?.kill();
   stopDisplay();

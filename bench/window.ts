@@ -1,14 +1,14 @@
 // How soon the built app shows a picture: after a launch, a slider move and a structural edit.
 // The peers are the kernel's own time and the driver's build time. Run `npm run build` first.
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Page } from "@playwright/test";
 import { newDocument } from "#shared/graph/file/new-document";
 import type { GraphDocument, Nodes } from "#shared/graph/schema";
 import { App } from "../e2e/support/app";
 import startDisplay from "../e2e/support/display";
-import { type Comparison, median, printComparisons } from "./support/report";
+import { withBareApp } from "./support/bare-app";
+import { type Budget, median, printBudgets, race } from "./support/report";
+import { folder, pathOf, written } from "./support/scratch";
 
 const LAUNCH_COUNT = 5;
 const MOVE_COUNT = 40;
@@ -91,54 +91,38 @@ async function timeEdits(page: Page): Promise<Sample[]> {
   return samples;
 }
 
-/** From the start of the main process. */
-async function timeLaunch({ page, electron }: App): Promise<number> {
-  const shownAt = await page.evaluate<number>(`new Promise((done) => {
-    const look = () => document.querySelector("[data-testid=picture]") ? done(Date.now()) : setTimeout(look, 10);
-    look();
-  })`);
-  return shownAt - (await electron.evaluate(() => process.getCreationTime() as number));
+/** The median time that samples took beyond their peers, which the row's name gives too. */
+function beyond(work: string, samples: Sample[], peerOf: (sample: Sample) => number, most: number): Budget {
+  const value = median(samples.map((sample) => sample.ms - peerOf(sample)));
+  return { work: `${work} of ${median(samples.map(peerOf)).toFixed(1)} ms`, value, unit: "ms", most };
 }
 
-/** Each sample is allowed its own peer's time, and `extraMs` more. */
-function against(
-  work: string,
-  samples: Sample[],
-  peerOf: (sample: Sample) => number,
-  extraMs: number,
-): Comparison {
-  const peerMs = median(samples.map(peerOf));
-  const overMs = median(samples.map((sample) => sample.ms - peerOf(sample)));
-  return { work, oursMs: peerMs + overMs, peerMs: peerMs + extraMs, target: 1 };
-}
-
-const stopDisplay = await startDisplay();
-const folder = mkdtempSync(join(tmpdir(), "quibble-bench-"));
-const options = { files: [join(folder, "bench.qgraph")], env: { XDG_CACHE_HOME: join(folder, "cache") } };
-writeFileSync(options.files[0] as string, JSON.stringify(benchGraph()));
-let app: App | undefined;
+process.on("exit", await startDisplay());
+const file = written("bench.qgraph", benchGraph());
+// The first launch, which fills the kernel cache, is not counted.
+const [launchMs = 0] = await race(LAUNCH_COUNT, [
+  () =>
+    withBareApp(file, async ({ launchMs }) => {
+      // Chromium writes its own cache of the page's code a moment later.
+      await sleep(1000);
+      return launchMs;
+    }),
+]);
+const app = await App.launch(folder, { files: [file], env: { XDG_CACHE_HOME: pathOf("cache") } });
 try {
-  const launches: number[] = [];
-  // The first launch fills the kernel cache, and is not counted.
-  for (let launch = 0; launch <= LAUNCH_COUNT; launch++) {
-    await app?.electron.close();
-    app = await App.launch(folder, options);
-    launches.push(await timeLaunch(app));
-    await app.page.waitForTimeout(1000);
-  }
-  const { page } = app as App;
-  printComparisons("From an action to its picture", "allowed", [
-    { work: "warm launch, in 2 s", oursMs: median(launches.slice(1)), peerMs: 2000, target: 1 },
-    against("slider, in kernel time + 16 ms", await timeSlider(page), ({ kernelMs }) => kernelMs, 16),
-    against(
-      "edit, in build + kernel + 50 ms",
-      await timeEdits(page),
+  await app.page.getByTestId("picture").waitFor();
+  await sleep(1000);
+  printBudgets("From an action to its picture", [
+    { work: "warm launch", value: launchMs, unit: "ms", most: 2000 },
+    beyond("slider, beyond a kernel", await timeSlider(app.page), ({ kernelMs }) => kernelMs, 16),
+    beyond(
+      "edit, beyond build and kernel",
+      await timeEdits(app.page),
       (each) => each.buildMs + each.kernelMs,
       50,
     ),
   ]);
 } finally {
-  await app?.kill();
-  stopDisplay();
-  rmSync(folder, { recursive: true, force: true, maxRetries: 5 });
+  await app.kill();
 }
+process.exit();
