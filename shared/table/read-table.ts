@@ -15,7 +15,10 @@ export interface Table {
   rowNames: string[];
 }
 
+export const MAX_ROW_COUNT = 50_000_000;
 export const MAX_COLUMN_COUNT = 4096;
+/** Short rows are filled with gaps, so a small file can make a large table. */
+export const MAX_CELL_COUNT = 128_000_000;
 /** The layout is judged from this much text, and no row may be longer. */
 export const MAX_ROW_LENGTH = 2 ** 20;
 
@@ -34,10 +37,11 @@ export class TableReader {
   /** A row labelled as a total, held back until it is known whether it is the last. */
   private total?: { cells: string[]; row: number };
 
-  /** Columns with the `keptHeaders` also give their cells as written. */
+  /** Columns with the `keptHeaders` also give their cells as written. `lineCount` lets a refusal come early. */
   constructor(
     private readonly name: string,
     private readonly keptHeaders: readonly string[] = [],
+    private readonly lineCount = 0,
   ) {}
 
   write(text: string): void {
@@ -68,6 +72,10 @@ export class TableReader {
     const layout = findLayout(pending);
     if (layout.headers.length > MAX_COLUMN_COUNT)
       fail("table-too-large", `${name} has more than ${formatCount(MAX_COLUMN_COUNT)} columns.`);
+    if (this.lineCount > MAX_ROW_COUNT)
+      fail("table-too-large", `${name} has more than ${formatCount(MAX_ROW_COUNT)} rows.`);
+    if (this.lineCount * layout.headers.length > MAX_CELL_COUNT)
+      fail("table-too-large", `${name} has more than ${formatCount(MAX_CELL_COUNT)} cells.`);
     this.columns = layout.headers.map(
       (header) => new ColumnReader(header, this.keptHeaders.includes(header)),
     );

@@ -1,7 +1,7 @@
-import { access, constants, mkdir, stat } from "node:fs/promises";
+import { access, constants, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { fail } from "#shared/protocol/diagnostic-error";
-import { beginFile } from "../documents/atomic-file";
+import { beginFile, makeFolder } from "../documents/atomic-file";
 import { failToWrite } from "./file-errors";
 
 /** Makes the file's folder if need be, so that a path that cannot be written is known before a long render. */
@@ -14,7 +14,7 @@ export async function prepareOutputFile(path: string): Promise<void> {
     );
   }
   try {
-    await mkdir(dirname(path), { recursive: true });
+    await makeFolder(dirname(path));
     await access(old ? path : dirname(path), constants.W_OK);
   } catch (error) {
     failToWrite(path, error);

@@ -6,7 +6,7 @@ import { FileMemory, keyOf } from "./file-memory";
 import { formatSize, sizeOf } from "./picture";
 
 /** 16,384² pixels of 8 bits. The decoder has 2 GiB to work in. */
-const MAX_BYTE_LENGTH = 2 ** 30;
+export const MAX_PHOTO_BYTE_LENGTH = 2 ** 30;
 const REMEMBERED_COUNT = 256;
 
 const codec = new Codec();
@@ -31,7 +31,7 @@ async function describe(path: string, key: string): Promise<SourceData> {
   const { format, shape, pageCount } = await codec
     .call("readHeader", path)
     .catch((error) => refuse(path, error));
-  const maxPixelCount = MAX_BYTE_LENGTH / (format === "srgb16" ? 8 : 4);
+  const maxPixelCount = MAX_PHOTO_BYTE_LENGTH / (format === "srgb16" ? 8 : 4);
   if (shape[0] * shape[1] > maxPixelCount) {
     const limit = `${Math.floor(maxPixelCount / 1e6)} megapixels${format === "srgb16" ? " at 16 bits" : ""}`;
     fail(

@@ -11,10 +11,22 @@ export const MAX_TABLE_BYTE_LENGTH = 256_000_000;
 /** Other work goes on between pieces, and one takes a few milliseconds. */
 const PIECE_BYTE_LENGTH = 2 ** 16;
 
+/** Far quicker than parsing them. Lines end in a line feed, a carriage return or both. */
+async function countLines(path: string): Promise<number> {
+  let feedCount = 0;
+  let returnCount = 0;
+  for await (const piece of createReadStream(path, { highWaterMark: 2 ** 20 }) as AsyncIterable<Buffer>) {
+    for (let at = 0; at < piece.length; at++) {
+      if (piece[at] === 10) feedCount++;
+      else if (piece[at] === 13) returnCount++;
+    }
+  }
+  return Math.max(feedCount, returnCount);
+}
+
 /** Columns with the `keptHeaders` also give their cells as written. */
 export async function readTableFile(path: string, keptHeaders?: readonly string[]): Promise<Table> {
   const name = basename(path);
-  const reader = new TableReader(name, keptHeaders);
   const decoder = new TextDecoder();
   try {
     const { size } = await stat(path);
@@ -22,12 +34,13 @@ export async function readTableFile(path: string, keptHeaders?: readonly string[
       const message = `${name} is ${Math.ceil(size / 1e6)} MB; the limit is ${MAX_TABLE_BYTE_LENGTH / 1e6} MB.`;
       fail("table-too-large", message, { hint: "Save only the columns that you need." });
     }
+    const reader = new TableReader(name, keptHeaders, await countLines(path));
     for await (const piece of createReadStream(path, { highWaterMark: PIECE_BYTE_LENGTH }))
       reader.write(decoder.decode(piece, { stream: true }));
+    return reader.end();
   } catch (error) {
-    failToRead(path, error);
+    return failToRead(path, error);
   }
-  return reader.end();
 }
 
 const tables = new FileMemory(8, async (path, key) => ({ key, table: await readTableFile(path) }));

@@ -1,7 +1,7 @@
 import type { Library, NodeDefinition, Socket } from "../../library/types";
 import type { Expression } from "../../plan/expression";
 import { fail } from "../../protocol/diagnostic-error";
-import { DOCUMENT_LIMITS } from "../file/limits";
+import { DOCUMENT_LIMITS, formatCount } from "../file/limits";
 import type { GraphNode, SocketType } from "../schema";
 import type { NodeShape } from "../shape";
 
@@ -60,7 +60,7 @@ export function checkNodeCount(count: number): void {
   if (count <= DOCUMENT_LIMITS.expandedNodes) return;
   fail(
     "too-many-nodes",
-    `With its groups and distortions written out, the graph has over ${DOCUMENT_LIMITS.expandedNodes} nodes.`,
+    `With its groups and distortions written out, the graph has over ${formatCount(DOCUMENT_LIMITS.expandedNodes)} nodes.`,
   );
 }
 

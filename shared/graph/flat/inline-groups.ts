@@ -2,6 +2,7 @@ import { DOMAINS } from "../../library/host-nodes";
 import type { Library, NodeDefinition, Socket } from "../../library/types";
 import { bypassSource } from "../checks/bypass";
 import { type Wire, wiresOf } from "../checks/structure";
+import { DOCUMENT_LIMITS } from "../file/limits";
 import type { GraphDocument, GraphNode, Nodes, SocketRef } from "../schema";
 import { inputOf, outputOf, type Scope, shapeOf, slotKey } from "../shape";
 import { isValueType } from "../socket-types";
@@ -42,6 +43,8 @@ class Inliner {
   readonly nodes: Nodes = {};
   readonly details = new Map<string, Pick<FlatNode, "origin" | "order">>();
   private readonly placed: { instance: Instance; id: string }[] = [];
+  /** Groups that hold only groups multiply without adding a node. */
+  private groupCount = 0;
   readonly root: Instance;
 
   constructor(
@@ -72,7 +75,8 @@ class Inliner {
         : { parent: this.outsidePoems(outer?.parent) };
       const where = node.parent === undefined ? loose : { parent: prefix + node.parent, slot: node.slot };
       const order = [...instance.order, node.order ?? 0];
-      if (group && !openTypes.includes(node.type)) {
+      if (group && !openTypes.includes(node.type) && openTypes.length < DOCUMENT_LIMITS.nesting) {
+        checkNodeCount(++this.groupCount);
         const inner: Instance = {
           scope: { library: this.library, nodes: group.nodes, group },
           prefix: `${prefix}${id}/`,
@@ -99,14 +103,22 @@ class Inliner {
   resolve(start: Instance, ref: SocketRef | undefined): Source {
     let instance = start;
     let at = ref;
-    // Counted, since a faulty document may wire bypassed nodes in a ring.
-    for (let hops = 0; at; hops++) {
+    let source: Source;
+    /** The group inputs on the way. A long chain of groups that pass a value through would overflow the stack. */
+    const entered: [Instance, string][] = [];
+    // Counted, since a faulty document may wire such groups, or bypassed nodes, in a ring.
+    for (let hops = 0; at && !source; hops++) {
       checkNodeCount(hops);
       const node = instance.scope.nodes[at.node];
       const inner = instance.groups.get(at.node);
       if (node?.bypassed) at = bypassSource(instance.scope, at.node, at.socket);
-      else if (node?.type === "@group-input") return this.groupInput(instance, at.socket);
-      else if (!inner) return { node: instance.prefix + at.node, socket: at.socket };
+      else if (node?.type === "@group-input") {
+        const { outer } = instance;
+        if (!outer) break;
+        entered.push([instance, at.socket]);
+        instance = outer.instance;
+        at = instance.scope.nodes[outer.id]?.wires?.[at.socket];
+      } else if (!inner) source = { node: instance.prefix + at.node, socket: at.socket };
       else {
         at = Object.values(inner.scope.nodes).find(({ type }) => type === "@group-output")?.wires?.[
           at.socket
@@ -114,7 +126,7 @@ class Inliner {
         instance = inner;
       }
     }
-    return undefined;
+    return entered.reduceRight<Source>((fed, [group, key]) => this.groupInput(group, key, fed), source);
   }
 
   /** Generic nodes in a group must see the type that it declares, so a wire is converted on the way in. */
@@ -157,14 +169,13 @@ class Inliner {
     );
   }
 
-  private groupInput(instance: Instance, key: string): Source {
+  private groupInput(instance: Instance, key: string, source: Source): Source {
     const { outer } = instance;
     const socket = outer && inputOf(outer.instance.scope, { node: outer.id, socket: key });
     if (!socket) return undefined;
     const { scope } = outer.instance;
     const { values, keyframes, wires } = scope.nodes[outer.id] as GraphNode;
     const origin = outer.instance.prefix + outer.id;
-    const source = this.resolve(outer.instance, wires?.[key]);
     const from = wires?.[key] && outputOf(scope, wires[key]);
     if (source)
       return from && "node" in source ? this.convert(instance, socket, from, source, origin) : source;
