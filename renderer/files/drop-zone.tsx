@@ -1,8 +1,7 @@
 import { FileDown } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
-import { addNode } from "#shared/graph/edits/add";
+import { addFile } from "../canvas/starters";
 import { flowPosition } from "../canvas/viewport";
-import { apply, beginGesture, endGesture } from "../state/document";
 import { useLayout } from "../state/layout";
 import { attempt } from "./outcome";
 import "./files.css";
@@ -24,14 +23,7 @@ async function takeFiles(
     if (!dropped) continue;
     const at = point && { x: point.x + index * STAGGER, y: point.y + index * STAGGER };
     useLayout.setState({ playView: false });
-    beginGesture(`Add ${dropped.kind}`);
-    const values = { file: dropped.path };
-    const [node] = apply((where) => addNode(where, `@${dropped.kind}`, { at, values }))?.created ?? [];
-    if (node && dropped.kind === "table") {
-      // A list cannot go to the Viewer, so a table comes with a chart to show it.
-      apply((where) => addNode(where, "@chart", { connect: { node, socket: "values", side: "output" } }));
-    }
-    endGesture();
+    addFile(dropped.kind, dropped.path, at);
   }
 }
 

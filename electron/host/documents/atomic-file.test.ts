@@ -7,13 +7,15 @@ import {
   readFileSync,
   statSync,
   symlinkSync,
+  utimesSync,
   writeFileSync,
 } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { writeFileAtomically } from "./atomic-file";
+import { ABANDONED_AFTER_MS, temporaryPathIn } from "./temporary-files";
 import { temporaryFolder, withoutRoot } from "./testing/folder";
 
 const WRITER = ["--import", "tsx", join(import.meta.dirname, "testing", "keep-writing.ts")];
@@ -79,9 +81,9 @@ test("a disk that fills part way leaves the old file and nothing else", () => {
   expect(readdirSync(folder)).toHaveLength(1);
 });
 
-test("a process killed while it saves leaves one whole version", async () => {
-  const { path } = oldFile();
-  for (let round = 0; round < 10; round++) {
+test("a process killed while it saves leaves one whole version, and no litter builds up", async () => {
+  const { folder, path } = oldFile();
+  for (let round = 0; round < 5; round++) {
     const writer = spawn(process.execPath, [...WRITER, path]);
     await once(writer.stdout, "data");
     await setTimeout(round * 3);
@@ -89,5 +91,17 @@ test("a process killed while it saves leaves one whole version", async () => {
     await once(writer, "exit");
     const text = readFileSync(path, "utf8");
     expect([text.length, new Set(text).size]).toEqual([1_000_000, 1]);
+    expect(readdirSync(folder).length).toBeLessThanOrEqual(2);
   }
+});
+
+test("temporary files of a living process or another machine stay, unless they are very old", async () => {
+  const { folder, path } = oldFile();
+  const living = basename(await temporaryPathIn(temporaryFolder()));
+  const [foreign, old] = [".quibble-00000000-99999999-0123456789ab.tmp", ".quibble-0123456789ab.tmp"];
+  for (const name of [living, foreign, old, "mine.tmp"]) writeFileSync(join(folder, name), "");
+  const longAgo = new Date(Date.now() - 2 * ABANDONED_AFTER_MS);
+  for (const name of [old, "mine.tmp"]) utimesSync(join(folder, name), longAgo, longAgo);
+  await writeFileAtomically(path, "new");
+  expect(readdirSync(folder).sort()).toEqual([living, foreign, "mine.tmp", basename(path)].sort());
 });

@@ -43,7 +43,7 @@ test("a document saved elsewhere still names the same files", () => {
 
 test("a file that the user never chose is left out", () => {
   const chosen = new ChosenFiles();
-  chosen.addAllIn(naming("/home/a.png"), library);
+  chosen.addAllIn({ document: naming("/home/a.png"), name: "", warnings: [] }, library);
   expect(chosen.confine(naming("/home/a.png"), library)).toEqual(naming("/home/a.png"));
   expect(chosen.confine(naming("/home/b.png"), library)).toEqual(naming(""));
 });

@@ -1,5 +1,5 @@
-import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, rmSync, watch, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { newDocument } from "#shared/graph/file/new-document";
 import { printDocument } from "#shared/graph/file/print-document";
@@ -89,6 +89,56 @@ test("an edit made during a save stays unsaved", async () => {
   await saving;
   expect(readFileSync(path, "utf8")).toBe(printDocument(titled("first")));
   expect(restored(state)[0]?.document.title).toBe("second");
+});
+
+test("a crash just after a save does not make that save seem another program's", async () => {
+  const { open, path, state, home } = await opened();
+  const [id] = await vi.waitFor(() => {
+    open.update(titled("edited"));
+    expect(home.recovery.leftOpen()).toHaveLength(1);
+    return home.recovery.leftOpen();
+  }, 30_000);
+  const copy = home.recovery.slot(id!).path;
+  // The copy as it stands while the file is being written, which a crash would leave.
+  let left = "";
+  const watcher = watch(dirname(path), () => {
+    left ||= readFileSync(copy, "utf8");
+  });
+  await open.save(path);
+  watcher.close();
+  writeFileSync(copy, left);
+  const [again] = restored(state);
+  await again!.flush();
+  expect([again!.document.title, again!.status.changedOnDisk]).toEqual(["edited", false]);
+});
+
+test("a graph that edits took past a limit does not replace its file", async () => {
+  const { open, path } = await opened();
+  open.update({
+    ...newDocument(),
+    nodes: { a: { type: "@note", x: 0, y: 0, values: { list: Array(20_001).fill(0) } } },
+  });
+  await expect(open.save(path)).rejects.toThrow("20,000 entries");
+  expect(readFileSync(path, "utf8")).toBe(printDocument(titled("saved")));
+});
+
+test("text in another encoding is refused at its place, and a file cut inside a letter as cut short", async () => {
+  const path = join(temporaryFolder(), "a.qgraph");
+  const text = printDocument(titled("Grüße"));
+  const refusalOf = (bytes: Buffer) => {
+    writeFileSync(path, bytes);
+    return sourceFromFile(path, library).catch(({ diagnostics }) => [
+      diagnostics[0].message,
+      diagnostics[0].location.line,
+    ]);
+  };
+  const notUtf8 = expect.stringContaining("not UTF-8");
+  expect(await refusalOf(Buffer.from(text, "latin1"))).toEqual([notUtf8, 3]);
+  expect(await refusalOf(Buffer.from(`\uFEFF${text}`, "utf16le"))).toEqual([notUtf8, 1]);
+  expect(await refusalOf(Buffer.from(text).subarray(0, text.indexOf("ü") + 1))).toEqual([
+    expect.stringMatching(/cut short|closing quote/),
+    3,
+  ]);
 });
 
 test("a save that fails says why and keeps the edits", async () => {

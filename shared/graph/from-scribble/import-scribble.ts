@@ -4,9 +4,9 @@ import type { Library } from "../../library/types";
 import { fail } from "../../protocol/diagnostic-error";
 import type { CompileOptions, SourceFile } from "../../scribble/types";
 import { withoutUndefined } from "../edits/draft";
-import { keyFrom, uniqueKey, uniqueLabel } from "../edits/names";
 import { GAP } from "../edits/node-size";
 import { tidyLayout } from "../edits/tidy";
+import { idIssuer, uniqueLabel } from "../edits/names";
 import { tidyHere } from "../edits/tidy-here";
 import { DOCUMENT_LIMITS, formatCount } from "../file/limits";
 import { newDocument } from "../file/new-document";
@@ -37,8 +37,7 @@ const IN_ROWS = {
 class GraphBuilder {
   readonly nodes: Nodes = {};
   private count = 0;
-  /** By wanted id, so that the search for a free one does not start over each time. */
-  private readonly latestIds = new Map<string, string>();
+  private readonly idFor = idIssuer((key) => key in this.nodes);
   /** The last writer of each buffer that poems share. */
   private readonly buffers = new Map<string, { from: SocketRef; parameter: PoemParameter }>();
   private size: string | undefined;
@@ -46,9 +45,7 @@ class GraphBuilder {
   add(name: string, node: Omit<GraphNode, "x" | "y">): string {
     if (++this.count > DOCUMENT_LIMITS.nodes)
       fail("too-many-nodes", `As a graph this would have over ${formatCount(DOCUMENT_LIMITS.nodes)} nodes.`);
-    const wanted = keyFrom(name);
-    const id = uniqueKey(this.latestIds.get(wanted) ?? wanted, (key) => key in this.nodes);
-    this.latestIds.set(wanted, id);
+    const id = this.idFor(name);
     this.nodes[id] = withoutUndefined({ ...node, x: 0, y: 0 });
     return id;
   }
