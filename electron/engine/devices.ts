@@ -78,6 +78,7 @@ function describe(handle: Handle, platform: Handle, platformName: string): Devic
         ...(hasImages && { __IMAGE_SUPPORT__: "1" }),
         __ENDIAN_LITTLE__: "1",
       },
+      copiesKernels: type === "cpu" && platformName === "Portable Computing Language",
     },
     computeUnits: number(CL.DEVICE_MAX_COMPUTE_UNITS),
     maxWorkGroupSize: number(CL.DEVICE_MAX_WORK_GROUP_SIZE),

@@ -21,7 +21,7 @@ const WATCHDOG = `
       if (process.ppid === parent) return;
     } catch {}
     process.kill(process.pid, "SIGKILL");
-  }, 200);
+  }, 1000);
 `;
 
 const { parentPort } = process as unknown as { parentPort?: Port };
