@@ -146,3 +146,34 @@ test("Save as keeps a photo within reach, and opening writes nothing beside a do
   expect(readdirSync(home).sort()).toEqual(["graph.qgraph", "photo.png"]);
   expect(readFileSync(join(home, "graph.qgraph"), "utf8")).toBe(JSON.stringify(document));
 });
+
+test("Save as does not replace a graph that is open in another window", async ({ launch, folder }) => {
+  const app = await launch({ document: graphWithNote("mine") });
+  const [page] = await Promise.all([app.electron.waitForEvent("window"), app.clickMenu("file.new-window")]);
+  await page.locator("#root > *").first().waitFor({ state: "attached" });
+  const [outcome] = await Promise.all([
+    page.evaluate((document) => window.quibble.saveAs(document), graphWithNote("other")),
+    app.answerDialog(join(folder, "graph.qgraph")),
+  ]);
+  expect(outcome).toMatchObject({ message: expect.stringContaining("open in another window") });
+  expect(readGraph(join(folder, "graph.qgraph"))).toEqual(graphWithNote("mine"));
+});
+
+test("damaged state stops no launch, and a recovery copy that cannot be read is reported and kept", async ({
+  launch,
+  folder,
+}) => {
+  const state = join(folder, "state", "quibble");
+  mkdirSync(join(state, "recovery", "open"), { recursive: true });
+  for (const name of [
+    "recovery/open/cut.json",
+    "recovery/earlier",
+    "recent.json",
+    "trusted-code.json",
+    "window.json",
+  ])
+    writeFileSync(join(state, name), '{"name": "cut sho');
+  const app = await launch({ document: graphWithNote("mine") });
+  await expect(app.page.getByText(/could not be recovered.*unreadable-cut.json/)).toBeVisible();
+  expect(readFileSync(join(state, "recovery", "unreadable-cut.json"), "utf8")).toContain("cut sho");
+});
