@@ -3,8 +3,8 @@ import type { Library, NodeDefinition, Socket } from "#shared/library/types";
 
 const INTRODUCTION = `# Nodes
 
-Every node in the palette, with its sockets. \`npx tsx scripts/generate-node-reference.ts\` writes this page from the
-nodes' own help. To add a node, see [Writing nodes](writing-nodes.md).
+Every node in the palette, with its sockets. In the app, select a node and press Shift+F1 to come to its place here.
+This page is [generated](architecture.md#adding-a-node) from the nodes' own help.
 
 - Lengths are in view units: the picture is 4 wide, centred on the origin, and y grows downward. In a 3D scene y points up.
 - A slider's range is only where its ends are. You can type any value.
