@@ -117,11 +117,11 @@ const peerName = isGpu ? "CuPy" : "PyOpenCL";
 const peer = pythonFigures("streams-peer.py", peerName, [peerName, String(COUNT)]);
 const rows = JOBS.map((job, index) => ({ job, work: job.name, oursMs: ours[index] ?? 0 }));
 const title = `2^${Math.log2(COUNT)} floats (a quarter of that to sort) on ${engine.device.name}`;
-printComparisons(
-  title,
-  peerName,
-  rows.map((row) => ({ ...row, peerMs: peer[row.work], target: isGpu ? row.job.gpuTarget : 2 })),
-);
+printComparisons(title, peerName, [
+  ...rows.map((row) => ({ ...row, peerMs: peer[row.work], target: isGpu ? row.job.gpuTarget : 2 })),
+  // Our sort also gives each key's index.
+  ...(isGpu ? [{ work: "sort, against argsort", oursMs: ours.at(-1) ?? 0, peerMs: peer.argsort }] : []),
+]);
 const readMs = peer.sum;
 if (isGpu && readMs) {
   const bounded = rows.filter(({ job }) => !job.gpuTarget);

@@ -21,6 +21,7 @@ if peer == "CuPy":
         "histogram": lambda: cupy.histogram(x, 256, (0, 1)),
         "running sum": x.cumsum,
         "sort": lambda: cupy.sort(x[: count // 4]),
+        "argsort": lambda: cupy.argsort(x[: count // 4]),
     }
 
     measure = cupy_ms
