@@ -1,6 +1,5 @@
 // Times each feature in the built app, from the gesture until its result is drawn, at its usual size and at ten
 // times that. Kernels are built beforehand. Words on the command line pick rows.
-import { expect } from "@playwright/test";
 import type { Nodes } from "#shared/graph/schema";
 import { stillWriter } from "../electron/host/media/stills";
 import {
@@ -64,7 +63,7 @@ const hasText = (selector: string, text: string): string =>
 
 /** One sitting at a graph. Each step leaves the graph as the next expects it. */
 async function edit(timed: TimedApp, nodeCount: number): Promise<Map<string, Cost>> {
-  const { page, app } = timed;
+  const { page } = timed;
   const costs = new Map<string, Cost>();
   const step = async (work: string, measure: () => Promise<Cost>): Promise<void> => {
     await timed.rest();
@@ -80,9 +79,7 @@ async function edit(timed: TimedApp, nodeCount: number): Promise<Map<string, Cos
   const path = newFile(document);
   const save = async (): Promise<Nodes> => {
     await page.keyboard.press("ControlOrMeta+S");
-    await expect
-      .poll(async () => (await app.titles())[0], { ...PATIENCE, intervals: [10] })
-      .not.toContain("•");
+    await timed.untilEdited(false);
     return JSON.parse(read(`${fileCount}.qgraph`).toString()).nodes;
   };
 
@@ -97,7 +94,8 @@ async function edit(timed: TimedApp, nodeCount: number): Promise<Map<string, Cos
   await step("search for a node", () =>
     timed.cost(async () => {
       await page.keyboard.press("Shift+A");
-      await page.keyboard.insertText("swril");
+      await until(timed, `document.activeElement.matches("[cmdk-input]")`);
+      await page.keyboard.insertText("swirl");
       await until(timed, hasText("[cmdk-item][data-selected=true]", "Swirl"));
     }),
   );
@@ -119,7 +117,7 @@ async function edit(timed: TimedApp, nodeCount: number): Promise<Map<string, Cos
   await step("tidy the layout", () =>
     timed.cost(async () => {
       await page.keyboard.press("Shift+L");
-      await expect.poll(async () => (await app.titles())[0], { ...PATIENCE, intervals: [25] }).toContain("•");
+      await timed.untilEdited(true);
     }),
   );
   await step("show the OpenCL", () =>

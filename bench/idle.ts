@@ -6,9 +6,9 @@ import { type BareApp, withBareApp } from "./support/bare-app";
 import { costWithin } from "./support/processes";
 import { type Budget, printBudgets } from "./support/report";
 
-const WATCH_MS = 8000;
-/** V8 and Chromium tidy their memory for some seconds after the last work. */
-const SETTLE_MS = 12_000;
+/** Long enough for the compiler to have warmed up. V8 then still collects garbage a few times, which is counted. */
+const SETTLE_MS = 10_000;
+const WATCH_MS = 20_000;
 const NEXT_RUN = `new Promise((done) => quibble.on("preview", ({ report }) => report && done()))`;
 
 const rows: Budget[] = [];

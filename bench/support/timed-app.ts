@@ -40,7 +40,6 @@ export class TimedApp {
       await app.page.locator("[data-testid=stage][data-outcome]").waitFor();
       const timed = new TimedApp(app);
       await work(timed);
-      await timed.discardEdits();
       check(app.errors.length === 0, `the page reported ${app.errors[0]}`);
     } finally {
       await app?.kill();
@@ -77,10 +76,20 @@ export class TimedApp {
   }
 
   async discardEdits(): Promise<void> {
-    if (!(await this.app.titles())[0]?.startsWith("•")) return;
+    if (!(await this.isEdited())) return;
     await this.app.clickMenu("file.new");
     await this.app.answerDialog("Don't save");
-    await expect.poll(async () => (await this.app.titles())[0], PATIENCE).not.toContain("•");
+    await this.untilEdited(false);
+  }
+
+  async untilEdited(isEdited: boolean): Promise<void> {
+    await expect.poll(() => this.isEdited(), { ...PATIENCE, intervals: [20] }).toBe(isEdited);
+  }
+
+  private async isEdited(): Promise<boolean> {
+    // Now and then the inspector loses an answer from a busy main process.
+    const [title] = await this.app.titles().catch(() => this.app.titles());
+    return title?.startsWith("•") === true;
   }
 
   drop(path: string): Promise<void> {
