@@ -1,11 +1,13 @@
+import { createSocket } from "node:dgram";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { PNG } from "pngjs";
 import { newDocument } from "#shared/graph/file/new-document";
 import type { GraphDocument } from "#shared/graph/schema";
+import { callSchemas } from "#shared/protocol/bridge-messages";
 import { expectTitles, expectToRun, graphWithNote, readGraph } from "./support/documents";
 import { examplePath, expect, test } from "./support/test";
 
@@ -19,8 +21,13 @@ test("the page is sandboxed and isolated, with no Node, no eval and no permissio
     sandbox: true,
     contextIsolation: true,
     nodeIntegration: false,
+    nodeIntegrationInSubFrames: false,
     webSecurity: true,
+    allowRunningInsecureContent: false,
+    experimentalFeatures: false,
+    webviewTag: false,
   });
+  expect(preferences.enableBlinkFeatures).toBeFalsy();
   const found = await page.evaluate(async () => {
     const violation = new Promise((resolve) => {
       document.addEventListener("securitypolicyviolation", (event) => resolve(event.originalPolicy));
@@ -47,7 +54,20 @@ test("the page reaches no server, opens no window and goes nowhere", async ({ la
   );
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+  const udp = createSocket("udp4").on("message", () => connectionCount++);
+  await once(udp.bind(0, "127.0.0.1").unref(), "listening");
   const app = await launch({ document: graphWithNote("mine") });
+  // WebRTC is outside the content security policy.
+  const peers = [`stun:127.0.0.1:${udp.address().port}`, `turn:${new URL(url).host}?transport=tcp`];
+  await app.page.evaluate(async (urls) => {
+    const peer = new RTCPeerConnection({ iceServers: [{ urls, username: "a", credential: "b" }] });
+    peer.createDataChannel("");
+    await peer.setLocalDescription();
+    await new Promise((resolve) => {
+      peer.onicecandidate = ({ candidate }) => candidate || resolve(0);
+      setTimeout(resolve, 5000);
+    });
+  }, peers);
   const home = app.page.url();
 
   const results = await app.page.evaluate(async (url) => {
@@ -60,15 +80,85 @@ test("the page reaches no server, opens no window and goes nowhere", async ({ la
       await refused(fetch(url)),
       await refused(Object.assign(new Image(), { src: url }).decode()),
       window.open(url) === null,
+      await new Promise((resolve) => {
+        Object.assign(new WebSocket(url.replace("http", "ws")), { onerror: () => resolve(true) });
+      }).catch(() => true),
     ];
+    navigator.sendBeacon(url);
+    document.head.append(
+      ...["preconnect", "prefetch"].map((rel) =>
+        Object.assign(document.createElement("link"), { rel, href: url }),
+      ),
+      Object.assign(document.createElement("iframe"), { src: url }),
+    );
     location.href = url;
     return results;
   }, url);
-  expect(results).toEqual([true, true, true]);
+  expect(results).toEqual([true, true, true, true]);
   await expectTitles(app, "graph");
   expect(await app.page.evaluate(() => window.quibble.readClipboard().then(() => location.href))).toBe(home);
   expect(connectionCount).toBe(0);
   server.close();
+  udp.close();
+});
+
+test("in a session of running, typing and reading the manual, Chromium asks for nothing remote", async ({
+  launch,
+  folder,
+}) => {
+  const log = join(folder, "network.json");
+  const app = await launch({ files: [examplePath("gradient")], switches: [`--log-net-log=${log}`] });
+  await expectToRun(app);
+  await app.page.getByPlaceholder("Search nodes").pressSequentially("mispeled wurds ");
+  await app.clickMenu("help.manual");
+  await expect(app.page.locator(".manual-search").first()).toBeVisible();
+  const contents = await app.electron.evaluate(({ webContents }) =>
+    webContents.getAllWebContents().map((each) => each.getURL()),
+  );
+  expect(contents).toEqual(["quibble://app/index.html"]);
+  await app.clickMenu("file.close");
+  await app.exited();
+  const text = readFileSync(log, "utf8");
+  expect(text).toContain('"events"');
+  expect(text.slice(text.indexOf('"events"')).match(/\b(https?|wss?):\/\/[^"]*/g)).toBeNull();
+});
+
+test("the app's scheme serves its own files and no others", async ({ launch }) => {
+  const app = await launch({ document: graphWithNote("mine") });
+  const paths = [
+    "index.html",
+    "..%2F..%2Fpackage.json",
+    "thumbnails/..%2Fgradient.qgraph",
+    "%2e%2e/%2e%2e/package.json",
+    "%",
+    "%00",
+  ];
+  const statuses = await app.electron.evaluate(
+    ({ net }, paths) =>
+      Promise.all(paths.map(async (path) => (await net.fetch(`quibble://app/${path}`)).status)),
+    paths,
+  );
+  expect(statuses).toEqual([200, 404, 404, 404, 404, 404]);
+});
+
+test("the bridge is the listed calls, whose listeners get data alone, and only at the page's address", async ({
+  launch,
+}) => {
+  const app = await launch({ document: graphWithNote("mine") });
+  expect((await app.page.evaluate(() => Object.keys(window.quibble))).sort()).toEqual(
+    [...Object.keys(callSchemas), "on"].sort(),
+  );
+  const heard = await app.page.evaluateHandle(() => ({
+    args: new Promise((resolve) => window.quibble.on("command", (...args) => resolve(args))),
+  }));
+  await app.clickMenu("node.add-note");
+  expect(await heard.evaluate(({ args }) => args)).toEqual(["node.add-note"]);
+  const answer = await app.electron.evaluate(async ({ BrowserWindow }) => {
+    const { webContents } = BrowserWindow.getAllWindows()[0]!;
+    await webContents.loadURL("data:text/html,");
+    return webContents.executeJavaScript("quibble.readClipboard().catch(String)");
+  });
+  expect(answer).toContain("Only the app's own page");
 });
 
 test("calls with bad arguments, or for files that the user never chose, are refused", async ({

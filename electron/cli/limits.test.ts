@@ -253,6 +253,26 @@ describe.runIf(process.platform === "linux")("under a cap on memory and time", (
     expect(readdirSync(folder)).toEqual(before);
   });
 
+  test("a pipe from the shell is read, but not without end", () => {
+    const program = `import { readBytes } from "./electron/host/documents/read-file";
+      try { console.log(readBytes("/dev/stdin", 1e6).length) } catch ({ message }) { console.log(message) }`;
+    const from = (source: string) =>
+      String(
+        execFileSync("sh", [
+          "-c",
+          `${source} | "$@"`,
+          "sh",
+          process.execPath,
+          "--import=tsx",
+          "--input-type=module",
+          "-e",
+          program,
+        ]),
+      );
+    expect(from("head -c 300000 /dev/zero")).toBe("300000\n");
+    expect(from("yes")).toContain("the limit is 1 MB");
+  });
+
   test.each(AWKWARD)("%s is taken", async (_what, name, make, command) => {
     const folder = temporaryFolder();
     make(join(folder, name));

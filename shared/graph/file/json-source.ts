@@ -25,6 +25,14 @@ const SYNTAX_MESSAGES: Record<string, string> = {
   InvalidEscapeCharacter: "A backslash in text must be written twice.",
 };
 
+/** What a web page or a word processor puts in, and the eye does not see. */
+function explainLookAlike(character: string): string | undefined {
+  if (/[“”„]/.test(character)) return 'This is a curly quote. Type a straight one: ".';
+  return /[^\S \t\r\n]/.test(character)
+    ? "This is a no-break space or the like. Type a plain space."
+    : undefined;
+}
+
 function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }
@@ -156,7 +164,9 @@ export class JsonSource {
           const message =
             this.text.slice(offset).trim() === ""
               ? "The file ends too early. It may have been cut short."
-              : (SYNTAX_MESSAGES[printParseErrorCode(error)] ?? "This is not valid JSON.");
+              : (explainLookAlike(this.text.charAt(offset)) ??
+                SYNTAX_MESSAGES[printParseErrorCode(error)] ??
+                "This is not valid JSON.");
           fail("invalid-json", message, this.placeAt(offset, length));
         },
       },

@@ -66,6 +66,8 @@ test("an unknown node keeps its values and wires", () => {
 
 test.each([
   ["a missing comma", withNodes(`"a": ${node()}\n"b": ${node()}`), "comma", 4],
+  ["a no-break space", withNodes(`\u00a0"a": ${node()}`), "no-break space", 3],
+  ["a curly quote", withNodes(`“a”: ${node()}`), "curly quote", 3],
   ["a cut file", withNodes(`"a": ${node()}`).slice(0, -3), "cut short", 3],
   ["a duplicate id", withNodes(`"a": ${node()},\n"a": ${node()}`), '"a" appears twice', 4],
   ["__proto__", withNodes(`"__proto__": ${node()}`), "reserved name", 3],
