@@ -1,4 +1,4 @@
-import { writeSync } from "node:fs";
+import { existsSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { EngineStatistics, OutputData } from "#shared/protocol/engine";
@@ -23,6 +23,7 @@ import { JobControl, type Viewer } from "./run/job-control";
 import { JobRun } from "./run/job-run";
 
 const IDLE_MS = 400;
+const STARTING_MS = 3000;
 const MAX_MESSAGE_BYTES = 128 * 2 ** 20;
 
 function describeEnd(error: unknown): EngineMessage {
@@ -73,7 +74,8 @@ export class EngineServer {
     });
     this.devices = devices;
     this.send({ kind: "started", list: { devices: devices.map(({ info }) => info), broken } });
-    this.warmWhenIdle(devices[0]);
+    // With programs on disk, the first job most likely needs no compiler, and the window is still starting.
+    this.warmWhenIdle(devices[0], existsSync(this.programDirectory) ? STARTING_MS : IDLE_MS);
   }
 
   private async run(job: JobMessage): Promise<void> {
@@ -102,7 +104,7 @@ export class EngineServer {
       writeSync(1, END_OF_PRINTING);
     }
     this.send(end);
-    this.warmWhenIdle(device);
+    this.warmWhenIdle(device, IDLE_MS);
   }
 
   /** Takes their bytes out, if they are too many to go with the outcome. */
@@ -120,17 +122,20 @@ export class EngineServer {
 
   private sessionFor(device: Device): DeviceSession {
     const session =
-      this.sessions.get(device) ??
-      new DeviceSession(device, new BinaryStore(join(this.settings.cacheDirectory, "programs")));
+      this.sessions.get(device) ?? new DeviceSession(device, new BinaryStore(this.programDirectory));
     this.sessions.set(device, session);
     return session;
   }
 
-  private warmWhenIdle(device: Device | undefined): void {
+  private get programDirectory(): string {
+    return join(this.settings.cacheDirectory, "programs");
+  }
+
+  private warmWhenIdle(device: Device | undefined, afterMs: number): void {
     if (!this.settings.warm || device?.info.type !== "cpu") return;
     const warm = async (): Promise<void> => this.sessionFor(device).programs.warmCompiler();
     // Whatever stops the warming will stop a job too, and is reported then.
-    this.idleTimer = setTimeout(() => warm().catch(() => {}), IDLE_MS);
+    this.idleTimer = setTimeout(() => warm().catch(() => {}), afterMs);
   }
 
   private statistics(): EngineStatistics {
