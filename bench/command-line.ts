@@ -1,5 +1,5 @@
 // Times the built command line as whole processes. The peers come from the original Quibble:
-//   QUIBBLE_PEER        a folder with its examples as NAME.qbl, and its OpenCL C for them as NAME.cl
+//   QUIBBLE_PEER        a folder with its examples as NAME.qbl
 //   QUIBBLE_PEER_SMEAR  its `smear` example program, which writes 11 frames
 import { execFileSync } from "node:child_process";
 import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -8,7 +8,7 @@ import { join } from "node:path";
 import { PNG } from "pngjs";
 import type { GraphDocument, Keyframe } from "#shared/graph/schema";
 import { assetsDirectory, packageDirectory } from "../electron/host/paths";
-import { type Comparison, printBudgets, printComparisons, race } from "./support/report";
+import { printBudgets, printComparisons, race } from "./support/report";
 
 const { QUIBBLE_PEER: peerFolder, QUIBBLE_PEER_SMEAR: peerSmear } = process.env;
 const folder = mkdtempSync(join(tmpdir(), "quibble-bench-"));
@@ -93,37 +93,9 @@ async function smearFrames(): Promise<void> {
   ]);
 }
 
-const POEMS = {
-  gradient: "--poem simple_shader",
-  sierpinski: "--poem chaos_shader",
-  "swirled-square": "--poem square_shader",
-  smear: "--poem clear_bg --poem smear_shader --arg location=[-0.2,-0.2] --arg velocity=[1.2,1.2]",
-};
-
-async function standardLibrary(from: string): Promise<void> {
-  const rows: Comparison[] = [];
-  for (const [name, words] of Object.entries(POEMS)) {
-    const contender = (kind: string) => async (): Promise<number> =>
-      kernelMs(
-        join(from, `${name}.${kind}`),
-        ...words.split(" "),
-        "--size",
-        "1920x1080",
-        "-o",
-        `${kind}.png`,
-      );
-    const [oursMs = 0, peerMs] = await race(1, [contender("qbl"), contender("cl")]);
-    checkSamePicture("qbl.png", "cl.png");
-    rows.push({ work: name, oursMs, peerMs, target: 1.5 });
-  }
-  printComparisons("The original's scribbles with our QB/, kernels alone", "original", rows);
-}
-
 try {
   await startUp();
   await smearFrames();
-  if (peerFolder) await standardLibrary(peerFolder);
-  else console.log("\nQUIBBLE_PEER is not set, so QB/ is not timed.");
 } finally {
   rmSync(folder, { recursive: true });
 }
