@@ -50,8 +50,8 @@ for (const name of names) {
   const run = (...words: string[]): ReturnType<typeof quibble> =>
     quibble(folder, "run", examplePath(name), "--json", ...words);
   const hasPicture = readFileSync(examplePath(name), "utf8").includes('"@viewer"');
-  // A preview may have other poems than a full picture.
-  await run("--size", "64x36");
+  // A preview has other poems than a picture that is scaled to a size.
+  await run("--size", "1280x720");
   await compareSizes(name, 0.9216, async (megapixels) => {
     const { width, height } = pixelsOf(megapixels);
     const cost = await run("--size", `${width}x${height}`, ...(hasPicture ? ["-o", "example.png"] : []));
