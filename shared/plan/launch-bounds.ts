@@ -2,6 +2,7 @@ import type { Extents } from "../graph/flat/extents";
 import type { Extent, FlatNode } from "../graph/flat/flat-graph";
 import { measure, sizeExpression } from "../graph/flat/host-values";
 import { SIZE_SUFFIX } from "../library/scribble-node";
+import { fail } from "../protocol/diagnostic-error";
 import { type Expression, evaluateIfKnown, operate, product } from "./expression";
 import type { Launch } from "./types";
 
@@ -13,6 +14,11 @@ function loopsOf(poem: FlatNode, nodes: readonly FlatNode[], extents: Extents): 
     // A count that each item works out for itself cannot be known.
     if (port && !port.socket.host) return 1;
     const sized = port ? undefined : node.wires.get(name.replace(SIZE_SUFFIX, ""));
+    if (!sized && !node.inputs.some(({ key }) => key === name)) {
+      fail("unknown-size", `${node.label}'s @repeats names "${name}", which is none of its inputs.`, {
+        node: node.origin,
+      });
+    }
     const count = sized
       ? measure(extents.of(sized), SIZE_SUFFIX.exec(name)?.[1] ?? "count")
       : extents.values.scalar(node, name);

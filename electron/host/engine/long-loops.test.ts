@@ -8,6 +8,8 @@ import { ownEngine } from "./testing/lifetime";
 
 type Nodes = Record<string, NodeSketch>;
 
+const options = { frame: 0, pictureFormat: "srgb8", bake: false, openSource: sourceOpener(".") } as const;
+
 const limitedEngine = () => ownEngine({ device: "cpu", environment: { QUIBBLE_LAUNCH_LIMIT: "2" } });
 
 const orbits = (steps: number): Nodes => ({
@@ -48,10 +50,17 @@ test.each<[string, Nodes, number]>([
     777,
   ],
 ])("the plan knows the steps of %s", async (_, nodes, steps) => {
-  const options = { frame: 0, pictureFormat: "srgb8", bake: false, openSource: sourceOpener(".") } as const;
   const { tasks, parameters } = await planGraph(library, sketch(nodes), options);
   const launches = launchesIn(tasks.flatMap((task) => task.steps));
   expect(Math.max(...launches.map(({ loops }) => evaluate(loops?.steps ?? 1, parameters)))).toBe(steps);
+});
+
+test("a @repeats tag that names no input is refused on its node", async () => {
+  const scribbles = { "own.qbl": "/** @repeats turns */ __verse own(float *x){ *x = 1; }" };
+  const nodes: Nodes = { poem: ["@poem"], own: ["own", "poem"], out: ["@output", "", { value: "<own.x" }] };
+  await expect(planGraph(library, sketch(nodes, { scribbles }), options)).rejects.toMatchObject({
+    diagnostics: [{ node: "own", message: expect.stringContaining('names "turns"') }],
+  });
 });
 
 test("a loop that would reset the device is refused by name, and one that fits is unchanged by its trial", async () => {
