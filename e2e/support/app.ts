@@ -69,6 +69,16 @@ function launcher(folder: string, words: string[]) {
   return path;
 }
 
+/** Now and then the inspector loses an answer from a busy main process. For questions that can be asked twice. */
+export async function insist<Answer>(ask: () => Promise<Answer>): Promise<Answer> {
+  try {
+    return await ask();
+  } catch (error) {
+    if (!String(error).includes("garbage collected")) throw error;
+    return insist(ask);
+  }
+}
+
 /** The built app, running in a real window. */
 export class App {
   /** Uncaught errors and console errors of its pages. */
@@ -119,22 +129,23 @@ export class App {
     context.setDefaultTimeout(45_000);
     context.on("weberror", (error) => this.errors.push(error.error().stack ?? ""));
     context.on("console", (line) => line.type() === "error" && this.errors.push(line.text()));
-    await this.electron.evaluate(({ dialog }) => {
-      globalThis.waitingDialogs = [];
-      for (const name of ["showOpenDialog", "showSaveDialog", "showMessageBox"]) {
-        Reflect.set(dialog, name, (_window: unknown, options: DialogOptions) => {
-          return new Promise((resolve) => waitingDialogs.push({ options, resolve }));
-        });
-      }
-    });
+    await insist(() =>
+      this.electron.evaluate(({ dialog }) => {
+        globalThis.waitingDialogs = [];
+        for (const name of ["showOpenDialog", "showSaveDialog", "showMessageBox"]) {
+          Reflect.set(dialog, name, (_window: unknown, options: DialogOptions) => {
+            return new Promise((resolve) => waitingDialogs.push({ options, resolve }));
+          });
+        }
+      }),
+    );
     this.page = await this.electron.firstWindow();
     await this.page.locator("#root > *").first().waitFor({ state: "attached" });
   }
 
   /** Waits for a native dialog and answers it with a path or a button's label; `null` cancels a file dialog. */
   async answerDialog(answer: string | null): Promise<DialogOptions> {
-    // Now and then the inspector loses an answer from a busy main process, so it is asked again.
-    const count = () => this.electron.evaluate(() => waitingDialogs.length).catch(() => 0);
+    const count = () => insist(() => this.electron.evaluate(() => waitingDialogs.length));
     await expect.poll(count, { message: "a native dialog opens", timeout: 45_000 }).toBeGreaterThan(0);
     return this.electron.evaluate((_, answer) => {
       const { options, resolve } = waitingDialogs.shift()!;
@@ -161,10 +172,12 @@ export class App {
 
   /** The windows' titles, oldest window first. */
   titles() {
-    return this.electron.evaluate(({ BrowserWindow }) =>
-      BrowserWindow.getAllWindows()
-        .sort((a, b) => a.id - b.id)
-        .map((window) => window.getTitle()),
+    return insist(() =>
+      this.electron.evaluate(({ BrowserWindow }) =>
+        BrowserWindow.getAllWindows()
+          .sort((a, b) => a.id - b.id)
+          .map((window) => window.getTitle()),
+      ),
     );
   }
 
