@@ -9,7 +9,14 @@ import { bracketMatching, indentOnInput, indentService, indentUnit } from "@code
 import { lintKeymap, setDiagnostics, type Diagnostic as Underline } from "@codemirror/lint";
 import { type Extension, Prec, Transaction } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, tooltips } from "@codemirror/view";
-import { type ReactNode, type Ref, useEffect, useEffectEvent, useImperativeHandle, useRef } from "react";
+import {
+  type ReactNode,
+  type Ref,
+  useEffectEvent,
+  useImperativeHandle,
+  useLayoutEffect,
+  useRef,
+} from "react";
 import type { Diagnostic } from "#shared/scribble/types";
 import { CODE_SETUP } from "../code/editor-setup";
 import { useLibrary } from "../state/library";
@@ -76,7 +83,7 @@ export function TextEditor({ ref, label, text, problems, onChange, onBlur }: Tex
   const changed = useEffectEvent(onChange);
   const blurred = useEffectEvent(onBlur);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const view = new EditorView({
       parent: host.current as HTMLElement,
       extensions: [
@@ -94,7 +101,8 @@ export function TextEditor({ ref, label, text, problems, onChange, onBlur }: Tex
     return () => view.destroy();
   }, [label]);
 
-  useEffect(() => {
+  // Not deferred: a key could come in between, and `text` would then be older than the editor's own.
+  useLayoutEffect(() => {
     const view = editor.current as EditorView;
     const { doc } = view.state;
     if (doc.toString() !== text) {
