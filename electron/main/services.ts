@@ -38,6 +38,7 @@ export class Services extends EventEmitter<ServiceEvents> {
   private readonly settingsFile = new StateFile(
     join(configDirectory(), "settings.json"),
     settingsSchema.partial(),
+    { retries: true },
   );
   private readonly recentFile = new StateFile(statePath("recent.json"), z.array(z.string()));
 
