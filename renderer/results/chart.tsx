@@ -1,5 +1,6 @@
 import { lazy, type ReactNode, Suspense } from "react";
 import { formatCount } from "#shared/graph/file/limits";
+import { useDocument } from "../state/document";
 import { useChart } from "./use-chart";
 
 const Plot = lazy(() => import("./plot"));
@@ -9,7 +10,8 @@ const NOUNS = { line: "Line of % points", scatter: "Scatter of % points", bars: 
 /** What a Chart node was given, drawn in its style. */
 export function Chart({ id, small }: { id: string; small?: boolean }): ReactNode {
   const { data } = useChart(id);
-  if (!data) return <p className="chart-note">Wire a list into Values</p>;
+  const isWired = useDocument(({ document }) => document.nodes[id]?.wires?.y !== undefined);
+  if (!data) return <p className="chart-note">{isWired ? "Not run yet" : "Wire a list into Values"}</p>;
   if (!data.y.some((value) => value !== null)) return <p className="chart-note">No numbers to draw</p>;
   return (
     <div className="chart" role="img" aria-label={NOUNS[data.style].replace("%", formatCount(data.x.length))}>
