@@ -3,18 +3,18 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { examplePath } from "../e2e/support/app";
 import startDisplay from "../e2e/support/display";
 import { type BareApp, withBareApp } from "./support/bare-app";
-import { costWithin } from "./support/processes";
+import { costWithin, untilQuiet } from "./support/processes";
 import { type Budget, printBudgets } from "./support/report";
 
-/** Long enough for the compiler to have warmed up. V8 then still collects garbage a few times, which is counted. */
-const SETTLE_MS = 10_000;
+/** Watching starts after a lull this long. V8 then still collects garbage a few times, which is counted. */
+const QUIET_MS = 2000;
 const WATCH_MS = 20_000;
 const NEXT_RUN = `new Promise((done) => quibble.on("preview", ({ report }) => report && done()))`;
 
 const rows: Budget[] = [];
 
 async function watch({ pid, call }: BareApp, state: string): Promise<void> {
-  await sleep(SETTLE_MS);
+  await untilQuiet(pid, QUIET_MS);
   await call(
     "inPage",
     `void (globalThis.runs = [], quibble.on("preview", ({ report }) => report && runs.push(0)))`,

@@ -2,6 +2,7 @@
 import { execFile } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { packageDirectory } from "../../electron/host/paths";
 import type { Cost } from "./scaling";
@@ -84,4 +85,10 @@ export async function quibble(folder: string, ...words: string[]): Promise<Cost 
     peakMegabytes: sum(peaks.values()),
     stdout,
   };
+}
+
+/** Waits until a program has all but stopped working for `quietMs`, or for half a minute. */
+export async function untilQuiet(pid: number, quietMs: number): Promise<void> {
+  const deadline = performance.now() + 30_000;
+  while ((await costWithin(pid, () => sleep(quietMs))).cpuMs > 10 && performance.now() < deadline);
 }

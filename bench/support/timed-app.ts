@@ -1,10 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect, type Locator, type Page } from "@playwright/test";
 import { newDocument } from "#shared/graph/file/new-document";
 import { App } from "../../e2e/support/app";
 import startDisplay from "../../e2e/support/display";
 import { dropFiles } from "../../e2e/support/documents";
-import { costWithin } from "./processes";
+import { costWithin, untilQuiet } from "./processes";
 import { type Cost, check } from "./scaling";
 import { folder, pathOf } from "./scratch";
 
@@ -65,14 +64,9 @@ export class TimedApp {
     });
   }
 
-  costOfWaiting(ms: number): Promise<Cost> {
-    return costWithin(this.pid, () => sleep(ms));
-  }
-
-  /** Waits until the app has all but stopped working, as a draft may be followed by the full picture. */
-  async rest(): Promise<void> {
-    const deadline = performance.now() + 20_000;
-    while ((await this.costOfWaiting(150)).cpuMs > 10 && performance.now() < deadline);
+  /** A draft may be followed by the full picture. */
+  rest(): Promise<void> {
+    return untilQuiet(this.pid, 150);
   }
 
   async discardEdits(): Promise<void> {
