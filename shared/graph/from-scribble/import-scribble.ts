@@ -32,7 +32,7 @@ const IN_ROWS = {
     }
     return { id, children };
   },
-} as ELK;
+} as unknown as ELK;
 
 class GraphBuilder {
   readonly nodes: Nodes = {};
