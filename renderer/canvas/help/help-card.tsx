@@ -1,6 +1,7 @@
 import { Tooltip } from "radix-ui";
 import { type ReactNode, useEffect } from "react";
 import { create } from "zustand";
+import { useScope } from "../../state/scope";
 import "./help.css";
 
 interface Shown {
@@ -49,7 +50,12 @@ export function HelpCard(): ReactNode {
     for (const type of ["pointerdown", "wheel", "keydown"]) {
       window.addEventListener(type, hideHelp, { capture: true, passive: true, signal: listening.signal });
     }
-    return () => listening.abort();
+    // An element that a menu command removes sends no event of its own.
+    const stop = useScope.subscribe(hideHelp);
+    return () => {
+      listening.abort();
+      stop();
+    };
   }, []);
   if (!shown) return null;
   const { left, top, width, height } = shown.anchor;
