@@ -27,17 +27,18 @@ function allowance(name: string, level: number, slack: Slack): number {
   return name.startsWith("Page") ? 0.02 * level : 0;
 }
 
-/** A gauge has levelled off if its last quarter is no higher than the two before it, give or take the slack. */
+/** A gauge has levelled off if its last quarter is no higher than those before it, give or take the slack. */
 export function trendsOf({ readings }: Stage, slack: Slack): Trend[] {
   return Object.keys(readings.at(-1) ?? {}).map((name) => {
     const values = readings.map((reading) => reading[name] ?? 0);
     const quarter = (index: number): number =>
       median(values.slice((index * values.length) / 4, ((index + 1) * values.length) / 4));
-    const middle = (quarter(1) + quarter(2)) / 2;
+    // V8 gives back tens of MiB now and then, and takes them again, which is no growth.
+    const before = Math.max(quarter(0), (quarter(1) + quarter(2)) / 2);
     return {
       name,
       levels: [values[0] as number, ...[0, 1, 2, 3].map(quarter)],
-      hasLevelledOff: quarter(3) - middle <= allowance(name, middle, slack),
+      hasLevelledOff: quarter(3) - before <= allowance(name, before, slack),
     };
   });
 }
