@@ -65,11 +65,14 @@ export async function exportVideo(request: VideoExport): Promise<Outcome<{ path:
 
   try {
     await output.start();
+    let coming = window.quibble.nextVideoFrame();
     for (let index = 0; !interruption; index++) {
-      const next = await window.quibble.nextVideoFrame();
+      const next = await coming;
       if (next.status !== "done") interruption = next;
       else if (!next.picture) break;
       else {
+        // The device draws it while this one is encoded.
+        coming = window.quibble.nextVideoFrame();
         const sample = toSample(next.picture, index, framesPerSecond);
         await source.add(sample).finally(() => sample.close());
       }
