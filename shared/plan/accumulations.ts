@@ -27,11 +27,15 @@ export interface Accumulation {
   launch: Launch;
   /** `start` is the buffer that it would begin as a copy of. `merge` names a poem. */
   buffers: { name: string; merge: string; start?: string }[];
+  /** Buffers that only speed the poem up. Each device keeps its own. */
+  scratch: string[];
   cpu: LaunchGeometry;
   gpu: LaunchGeometry;
 }
 
 export const CLEAR_POEM = "clear_buffer";
+/** In place of a merging poem, for a scratch buffer. */
+const NO_MERGE = "none";
 
 /** The merging poem of each buffer, for the poems whose every effect is to add to such a buffer. */
 function mergesIn({ flat, wireBuffers }: PlannedGraph<unknown>): Map<string, string> {
@@ -46,7 +50,7 @@ function mergesIn({ flat, wireBuffers }: PlannedGraph<unknown>): Map<string, str
     for (const port of ports) {
       const merge = bufferBinding(port)?.options.merge;
       const name = merge && wireBuffers[portKey(buffers.of(port).port)];
-      const isKnown = flat.graph.library.items.has(`poem ${merge}`);
+      const isKnown = merge === NO_MERGE || flat.graph.library.items.has(`poem ${merge}`);
       if (merge && name && isKnown && (merges.get(name)?.merge ?? merge) === merge)
         merges.set(name, { merge, poem });
       else unfit.add(poem);
@@ -97,7 +101,7 @@ export function findAccumulations(planned: PlannedGraph<unknown>): Accumulation[
     const launches = steps.filter((step) => step.kind === "launch");
     const launch = launches.at(-1);
     if (!launch?.padded || launches.length < steps.length) return [];
-    const buffers = writes.flatMap((name) => {
+    const written = writes.flatMap((name) => {
       const merge = merges.get(name);
       const isSized = evaluateIfKnown(planned.buffers[name]?.byteLength ?? 0, planned.parameters);
       // The launches before the poem's own clear a buffer, or copy into it from their second argument.
@@ -108,9 +112,16 @@ export function findAccumulations(planned: PlannedGraph<unknown>): Accumulation[
         ? [{ name, merge, start: from?.kind === "buffer" ? from.buffer : undefined }]
         : [];
     });
-    if (buffers.length === 0 || buffers.length < writes.length) return [];
+    const isUnread = (name: string): boolean =>
+      !planned.tasks.some(({ reads }) => reads.includes(name)) &&
+      !planned.outputs.some(({ buffer }) => buffer === name);
+    const buffers = written.filter(({ merge }) => merge !== NO_MERGE);
+    const scratch = written.flatMap(({ name, merge, start }) =>
+      merge === NO_MERGE && !start && isUnread(name) ? name : [],
+    );
+    if (buffers.length === 0 || buffers.length + scratch.length < writes.length) return [];
     const [cpu, gpu] = [geometryOf(launch, planned, 0), geometryOf(launch, planned, 1)];
-    return cpu && gpu ? [{ task, launch, buffers, cpu, gpu }] : [];
+    return cpu && gpu ? [{ task, launch, buffers, scratch, cpu, gpu }] : [];
   });
   return all.filter(({ task }) => {
     const needed = tasksNeededBy(planned, task);

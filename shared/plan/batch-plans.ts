@@ -34,6 +34,11 @@ function granuleCountOf(accumulation: Accumulation): number {
   return Math.ceil((last(global) * lanes) / granuleOf(accumulation));
 }
 
+const writtenBy = ({ buffers, scratch }: Accumulation): string[] => [
+  ...buffers.map(({ name }) => name),
+  ...scratch,
+];
+
 /** The name of the input, and of the output, that holds another device's part of a buffer. */
 export const partOf = (buffer: string): string => `${buffer}/part`;
 
@@ -65,8 +70,10 @@ export class BatchPlans {
   batch(plan: RunPlan, device: Pick<DeviceInfo, "type">, batch: Batch, isFirst: boolean): RunPlan {
     const needed = new Set(this.accumulations.flatMap(({ task }) => tasksNeededBy(plan, task)));
     const ranges = this.accumulations.map((accumulation): Task => {
-      const { task, launch, buffers } = accumulation;
-      const clears = isFirst ? buffers.map(({ name }) => overWords(plan, CLEAR_POEM, launch, name)) : [];
+      const { task, launch } = accumulation;
+      const clears = isFirst
+        ? writtenBy(accumulation).map((name) => overWords(plan, CLEAR_POEM, launch, name))
+        : [];
       const range = this.rangeOf(accumulation, accumulation[kindOf(device)], batch);
       return { ...(plan.tasks[task] as Task), steps: [...clears, { ...launch, ...range }] };
     });
@@ -103,7 +110,7 @@ export class BatchPlans {
 
   private continued(plan: RunPlan): RunPlan {
     const buffers = { ...plan.buffers };
-    for (const name of this.bufferNames)
+    for (const name of this.accumulations.flatMap(writtenBy))
       buffers[name] = { byteLength: buffers[name]?.byteLength ?? 0, continued: true };
     return { ...plan, buffers };
   }

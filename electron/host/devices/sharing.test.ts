@@ -101,6 +101,14 @@ describe("sample batches", () => {
     expect(warnings).toEqual([]);
   });
 
+  test("dots plotted as a graphics card does, with a buffer of its own, merge with a processor's", async () => {
+    const dots = example("sierpinski");
+    dots.nodes.orbits!.values = { ...dots.nodes.orbits!.values, count: 3000 };
+    const { team } = teamOf(inStep(), "gpu");
+    expect(await draw(dots, { team })).toEqual(await draw(dots));
+    expect(team.contributions.map(({ frames }) => frames > 0)).toEqual([true, true]);
+  });
+
   test("a processor and a graphics card, whose work groups differ, run each orbit once", async () => {
     const counting = sketch({
       orbits: ["@poem", undefined, { domain: 2, count: 20_001 }],
