@@ -33,11 +33,11 @@ function save(name: string, png: Uint8Array, width?: number) {
   writeFileSync(join(root, "docs", "images", `${name}.png`), image.pngsaveBuffer(options));
 }
 
-/** With the pointer out of the way, and no help card or message left on show. */
+/** With the pointer out of the way, and no tooltip or message on show. */
 async function settle({ page, ui }: Reader) {
   await page.mouse.move(0, 0);
   await expect(ui.stage).toHaveAttribute("data-outcome", "done");
-  await expect(page.locator(".help-card, [role=tooltip], [data-sonner-toast]")).toHaveCount(0);
+  await page.addStyleTag({ content: ".tooltip, [data-sonner-toast] { display: none }" });
   await expect(page.getByText("draft", { exact: true })).toHaveCount(0);
 }
 
@@ -79,7 +79,7 @@ test("the tutorial, and the window with its graph", async ({ launch, folder }) =
 test("a stanza, the profile and the code editor", async ({ launch, folder }) => {
   const reader = new Reader(await launch());
   const { app, ui } = reader;
-  writeFileSync(join(folder, "folds.qgraph"), JSON.stringify(FOLDS));
+  writeFileSync(join(folder, "folds.qgraph"), JSON.stringify({ ...FOLDS, width: 1920, height: 1080 }));
   await ui.openFile(join(folder, "folds.qgraph"), "folds");
   await photographNodes(reader, "concepts");
 
