@@ -1,6 +1,8 @@
 appId: org.quibble.canvas
 files:
   - out/{main,preload,renderer}/**
+  # Bytecode for the Node that made the build.
+  - "!out/main/*.v8-*"
   - assets/**
   - "!assets/**/{*.test.ts,testing}{,/**}"
 # Native code and WebAssembly threads cannot load from inside an archive.
