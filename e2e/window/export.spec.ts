@@ -32,7 +32,7 @@ test("a PNG is drawn at the size asked for, with or without its graph", async ({
   ]);
 
   await begin(ui, "16-bit PNG", "360p");
-  await ui.dialog.getByRole("checkbox").uncheck();
+  await ui.dialog.getByRole("checkbox", { name: "Include the graph" }).uncheck();
   await finish(ui, "deep.png");
   expect(PNG.sync.read(read(ui, "deep.png"))).toMatchObject({ width: 640, depth: 16 });
   await ui.app.clickMenu("file.open");
