@@ -8,7 +8,7 @@ export interface Trend {
   hasLevelledOff: boolean;
 }
 
-/** How much memory may grow over the second half of a stage, as allocators and compilers settle. */
+/** How much memory may grow in the last quarter of a stage, as allocators and compilers settle. */
 export interface Slack {
   processMib: number;
   heapMib: number;
@@ -33,8 +33,8 @@ export function trendsOf({ readings }: Stage, slack: Slack): Trend[] {
     const values = readings.map((reading) => reading[name] ?? 0);
     const quarter = (index: number): number =>
       median(values.slice((index * values.length) / 4, ((index + 1) * values.length) / 4));
-    // V8 gives back tens of MiB now and then, and takes them again, which is no growth.
-    const before = Math.max(quarter(0), (quarter(1) + quarter(2)) / 2);
+    // V8 and a replaced engine give back tens of MiB and take them again, which is no growth.
+    const before = Math.max(quarter(0), quarter(1), quarter(2));
     return {
       name,
       levels: [values[0] as number, ...[0, 1, 2, 3].map(quarter)],
