@@ -7,8 +7,11 @@ export interface Cost {
   peakMegabytes?: number;
 }
 
-/** Ten times the work may cost this many times more. Caches alone make a plain copy of 10,000 nodes cost about that. */
-const MOST_GROWTH = 20;
+/**
+ * Ten times the work may cost this many times more. Caches and garbage collection alone make a plain copy of a
+ * graph grow 17 to 30 times, and quadratic work grows a hundred.
+ */
+const MOST_GROWTH = 30;
 /** A time this short is mostly noise, so its growth says nothing. */
 const NOTICEABLE_MS = 50;
 

@@ -1,7 +1,7 @@
 import { useEffect, useRef } from "react";
 import { useShallow } from "zustand/react/shallow";
 import type { Rectangle } from "#shared/graph/edits/layout";
-import { overlaps } from "#shared/graph/edits/make-room";
+import { overlaps } from "#shared/graph/edits/obstacles";
 import { encloses } from "./scene/geometry";
 import type { Scene } from "./scene/scene";
 import { useView, type View, visibleRect } from "./viewport";

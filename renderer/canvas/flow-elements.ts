@@ -1,7 +1,7 @@
 import { type Node, Position } from "@xyflow/react";
 import type { Point } from "#shared/graph/edits/edit";
 import type { Rectangle } from "#shared/graph/edits/layout";
-import { overlaps } from "#shared/graph/edits/make-room";
+import { overlaps } from "#shared/graph/edits/obstacles";
 import type { NodeDrag } from "./canvas-state";
 import { shifted } from "./scene/geometry";
 import type { NodeView, Scene, WireView } from "./scene/scene";

@@ -1,4 +1,4 @@
-import { overlaps } from "#shared/graph/edits/make-room";
+import { overlaps } from "#shared/graph/edits/obstacles";
 import { useCanvas } from "../canvas-state";
 import { currentScene } from "../scene/current-scene";
 import { encloses, spanOf } from "../scene/geometry";

@@ -1,7 +1,7 @@
 import type { Point } from "#shared/graph/edits/edit";
 import type { Rectangle } from "#shared/graph/edits/layout";
-import { overlaps } from "#shared/graph/edits/make-room";
 import { FRAME_HEADER_HEIGHT, HEADER_HEIGHT } from "#shared/graph/edits/node-size";
+import { overlaps } from "#shared/graph/edits/obstacles";
 import { socketColor } from "../../theme/colors";
 import { tintOf } from "../help/help-text";
 import { curveBetween, grown, shifted } from "../scene/geometry";

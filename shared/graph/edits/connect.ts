@@ -29,8 +29,9 @@ import { type Draft, refuse, withoutUndefined } from "./draft";
 import { type EditResult, edit, type SocketEnd, type Target } from "./edit";
 import { completePlace, isAutomatic, mergePoem } from "./frames";
 import { boxOf } from "./layout";
-import { makeRoomAfter, overlaps, shift } from "./make-room";
+import { makeRoomAfter, shift } from "./make-room";
 import { GAP } from "./node-size";
+import { overlaps } from "./obstacles";
 import { settle } from "./settle";
 
 /** The wires that enter or leave a poem with a whole buffer, but for those to or from `except`. */

@@ -5,10 +5,7 @@ import type { Draft } from "./draft";
 import type { Point } from "./edit";
 import { boundsOf, boxOf, type Rectangle } from "./layout";
 import { GAP } from "./node-size";
-
-export function overlaps(a: Rectangle, b: Rectangle): boolean {
-  return a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
-}
+import { Obstacles } from "./obstacles";
 
 /** The moves right, down, left and up that take `box` clear of `obstacle`. */
 function waysOut(box: Rectangle, obstacle: Rectangle): Point[] {
@@ -33,17 +30,13 @@ function reads(scope: Scope, id: string, source: string): boolean {
 function slideClear(
   start: Rectangle,
   first: Rectangle,
-  settled: readonly Rectangle[],
+  settled: Obstacles<Rectangle>,
   follows: boolean,
 ): Rectangle {
   const lengths = waysOut(start, first).map(({ x, y }) => Math.abs(x + y));
   const direction = follows ? 0 : lengths.indexOf(Math.min(...lengths));
   let box = start;
-  for (
-    let obstacle: Rectangle | undefined = first;
-    obstacle;
-    obstacle = settled.find((other) => overlaps(box, other))
-  ) {
+  for (let obstacle: Rectangle | undefined = first; obstacle; obstacle = settled.firstOver(box)) {
     const { x, y } = waysOut(box, obstacle)[direction] as Point;
     box = { ...box, x: box.x + x, y: box.y + y };
   }
@@ -60,18 +53,18 @@ function clearAround(
   const distance = (id: string): number => Math.hypot(boxAt(id).x - centre.x, boxAt(id).y - centre.y);
   const isAnchor = new Set(anchors);
   const others = siblings.filter((id) => !isAnchor.has(id)).sort((a, b) => distance(a) - distance(b));
-  const settled: Rectangle[] = [];
+  const settled = new Obstacles();
   // Overlaps that the user made, between nodes that stay where they are, are left alone.
-  const intruders: (Rectangle & { id: string })[] = [];
+  const intruders = new Obstacles<Rectangle & { id: string }>();
   const moves = new Map<string, Point>();
   for (const id of [...anchors, ...others]) {
     const start = boxAt(id);
-    const obstacle = intruders.find((other) => overlaps(start, other));
+    const obstacle = intruders.firstOver(start);
     const follows = obstacle !== undefined && start.x > obstacle.x && reads(scope, id, obstacle.id);
     const box = obstacle ? slideClear(start, obstacle, settled, follows) : start;
     if (obstacle) moves.set(id, { x: box.x - start.x, y: box.y - start.y });
-    if (obstacle || isAnchor.has(id)) intruders.push({ ...box, id });
-    settled.push(box);
+    if (obstacle || isAnchor.has(id)) intruders.add({ ...box, id });
+    settled.add(box);
   }
   return moves;
 }

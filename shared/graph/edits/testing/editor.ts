@@ -7,7 +7,7 @@ import { type AddOptions, addNode } from "../add";
 import { connect } from "../connect";
 import { type EditResult, scopeOf, type Target } from "../edit";
 import { layoutOf } from "../layout";
-import { overlaps } from "../make-room";
+import { overlaps } from "../obstacles";
 import { library } from "./library";
 
 /** `node.socket` */
