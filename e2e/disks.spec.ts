@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { root } from "../scripts/setup/terminal.mjs";
 import { environmentFor } from "./support/app";
 import { expectTitles, expectToRun, readGraph } from "./support/documents";
-import { canMountDisks, mountSmallDisk } from "./support/small-disk";
+import { mountSmallDisk } from "./support/small-disk";
 import { test as base, examplePath, expect } from "./support/test";
 
 const test = base.extend<{ disk: Awaited<ReturnType<typeof mountSmallDisk>> }>({
@@ -15,7 +15,7 @@ const test = base.extend<{ disk: Awaited<ReturnType<typeof mountSmallDisk>> }>({
   },
 });
 
-test.skip(!canMountDisks(), "This system lets no ordinary program mount a disk of its own.");
+test.skip(process.platform !== "linux", "The disks are mounted in a Linux namespace.");
 
 // In a user namespace the app is root, and as root Chromium starts only without its sandbox.
 const switches = ["--no-sandbox"];

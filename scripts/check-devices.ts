@@ -31,7 +31,7 @@ const folder = mkdtempSync(join(tmpdir(), "quibble-devices-"));
 
 function run([name, ...options]: string[], devices: string[], size = "640x352"): Run {
   const words = ["run", join(assetsDirectory, "examples", `${name}.qgraph`), "--size", size, ...options];
-  const output = ["--device", devices.join(), "--json", "-o", join(folder, `${name} ${devices.length}.png`)];
+  const output = ["--device", devices.join(), "--json", "-o", join(folder, `${name} ${devices.join()}.png`)];
   const startMs = performance.now();
   const json = execFileSync(process.execPath, [
     join(packageDirectory, "out/main/cli.js"),
@@ -63,10 +63,16 @@ try {
     for (const device of [first, second]) run(example.slice(0, 1), [device], "32x16");
     run(example.slice(0, 1), [second, first], "32x16");
     const [alone, shared] = [run(example, [first]), run(example, [first, second])];
+    // A whole frame comes from one device, and must be just what that device draws alone.
+    const isAnimation = example.includes("--frames");
+    const candidates = isAnimation ? [alone, run(example, [second])] : [alone];
     const difference = Math.max(
-      ...alone.files.map((path, index) => blockDifference(path, shared.files[index] as string)),
+      ...shared.files.map((path, index) =>
+        Math.min(...candidates.map(({ files }) => blockDifference(path, files[index] as string))),
+      ),
     );
-    const isGood = difference <= MAX_BLOCK_DIFFERENCE && shared.devices.every(({ lost }) => !lost);
+    const isGood =
+      difference <= (isAnimation ? 0 : MAX_BLOCK_DIFFERENCE) && shared.devices.every(({ lost }) => !lost);
     if (!isGood) process.exitCode = 1;
     const shares = shared.devices.map(({ share }) => `${(100 * share).toFixed(1)}%`).join(" + ");
     const times = `${alone.seconds.toFixed(1)} s alone, ${shared.seconds.toFixed(1)} s shared`;

@@ -1,11 +1,9 @@
-import { execFileSync, spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const UNSHARE = ["--user", "--map-root-user", "--mount"];
-
-export const canMountDisks = (): boolean => spawnSync("unshare", [...UNSHARE, "true"]).status === 0;
 
 /**
  * A real file system of a few megabytes. It is mounted in a namespace of its own, which needs no root and

@@ -1,34 +1,30 @@
 import fc from "fast-check";
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { startTestEngine, type TestEngine } from "../../electron/host/engine/testing/engine";
+import { expect, test } from "vitest";
 import { resolveInclude } from "../../electron/host/scribbles/includes";
 import { runScribble } from "../../electron/host/testing/run-scribble";
+import { suiteEngine } from "../../electron/host/testing/suite-engine";
 import { flattenScribble } from "./rewrite/flatten";
 import { portableScribble } from "./rewrite/portable";
 import { compileText } from "./testing/compile-text";
 import { PRELUDE, print, randomProgram, runModel } from "./testing/random-programs";
 import { RULE_PROGRAMS } from "./testing/rule-programs";
 
-let engine: TestEngine;
-beforeAll(async () => {
-  engine = await startTestEngine();
-});
-afterAll(() => engine.dispose());
+const engine = suiteEngine();
 
 test.each(RULE_PROGRAMS.map((each) => [each.rule, each] as const))("%s", async (_, { text, out }) => {
-  const { buffers } = await runScribble(engine, text, { global: [1], args: { out: out.map(() => 0) } });
+  const { buffers } = await runScribble(engine(), text, { global: [1], args: { out: out.map(() => 0) } });
   expect(buffers.out).toEqual(out);
 });
 
 test("a poem can be named like a built-in function, and still call it", async () => {
   const text = "__poem max(__global int *out){ out[0] = max(3, 4); }";
-  expect((await runScribble(engine, text, { args: { out: [0] } })).buffers.out).toEqual([4]);
+  expect((await runScribble(engine(), text, { args: { out: [0] } })).buffers.out).toEqual([4]);
 });
 
 test("the driver's own errors land on the scribble", async () => {
   const text =
     "__verse v(){\n  out[0] = no_such_function(1);\n}\n__poem run(__global int *out){\n  @VCALL v();\n}";
-  const failure = await runScribble(engine, text, { args: { out: [0] } }).catch((error) => error);
+  const failure = await runScribble(engine(), text, { args: { out: [0] } }).catch((error) => error);
   expect(failure.diagnostics[0]).toMatchObject({
     message: expect.stringContaining("no_such_function"),
     location: { line: 2, column: 12 },
@@ -51,7 +47,7 @@ async function resultsOf(texts: string[], rewrite = (text: string) => text) {
   const verses = texts.join("").replace(/__poem (run\d+)/g, "__verse $1");
   const calls = texts.map((_, slot) => `@VCALL run${slot}(out);`).join("\n");
   const text = `${PRELUDE}${verses}__poem run(__global uint *out){ ${calls} }`;
-  return (await runScribble(engine, rewrite(text), { global: [1], args: { out: texts.map(() => 0) } }))
+  return (await runScribble(engine(), rewrite(text), { global: [1], args: { out: texts.map(() => 0) } }))
     .buffers.out;
 }
 
@@ -89,7 +85,7 @@ test("random programs give the same results once they are rewritten for export",
 
 test("so do the programs that show each rule", async () => {
   for (const { rule, text, out } of RULE_PROGRAMS) {
-    const { buffers } = await runScribble(engine, flattened(text), {
+    const { buffers } = await runScribble(engine(), flattened(text), {
       global: [1],
       args: { out: out.map(() => 0) },
     });

@@ -1,21 +1,17 @@
-import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { expect, test, vi } from "vitest";
 import { VIEW_OUTPUT } from "#shared/protocol/preview";
-import { startTestEngine, type TestEngine } from "../engine/testing/engine";
+import { suiteEngine } from "../testing/suite-engine";
 import { createPreviewSession } from "./preview-session";
 import { library, numbersOf, sketch } from "./testing/graphs";
 
-let engine: TestEngine;
-beforeAll(async () => {
-  engine = await startTestEngine();
-});
-afterAll(() => engine.dispose());
+const engine = suiteEngine();
 
 function open() {
   const events = [];
   const messages = [];
   const run = (job, options) =>
-    engine.run(job, { ...options, onViewer: (message) => messages.push(message) });
-  const session = createPreviewSession({ ...engine, run }, (event) => events.push(event));
+    engine().run(job, { ...options, onViewer: (message) => messages.push(message) });
+  const session = createPreviewSession({ ...engine(), run }, (event) => events.push(event));
   let revision = 0;
   const send = (document, more = {}) =>
     session.request(

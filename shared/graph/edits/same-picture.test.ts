@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { startTestEngine, type TestEngine } from "../../../electron/host/engine/testing/engine";
+import { expect, test } from "vitest";
 import { assetsDirectory } from "../../../electron/host/paths";
 import { library, numbersOf, render } from "../../../electron/host/pipeline/testing/graphs";
+import { suiteEngine } from "../../../electron/host/testing/suite-engine";
 import { definitionOf, poemOf } from "../checks/structure";
 import { parseDocument } from "../file/parse-document";
 import type { GraphDocument } from "../schema";
@@ -12,14 +12,10 @@ import { type EditResult, scopeOf, type Target } from "./edit";
 import { groupNodes, ungroupNode } from "./grouping";
 import { splitHere } from "./poems";
 
-let engine: TestEngine;
-beforeAll(async () => {
-  engine = await startTestEngine();
-});
-afterAll(() => engine.dispose());
+const engine = suiteEngine();
 
 const pixelsOf = async (document: GraphDocument) =>
-  numbersOf((await render(engine, document, { size: { width: 48, height: 27 } })).picture!);
+  numbersOf((await render(engine(), document, { size: { width: 48, height: 27 } })).picture!);
 
 const idsOf = ({ document }: Target) => Object.keys(document.nodes);
 

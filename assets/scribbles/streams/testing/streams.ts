@@ -1,6 +1,6 @@
-import { afterAll, beforeAll, describe, expect } from "vitest";
-import { startTestEngine, type TestEngine } from "../../../../electron/host/engine/testing/engine";
+import { describe, expect } from "vitest";
 import { faultsIn, type NodeSketch, render, sketch } from "../../../../electron/host/pipeline/testing/graphs";
+import { suiteEngine } from "../../../../electron/host/testing/suite-engine";
 
 /** Numbers that the device and JavaScript compute alike: whole, from 0 to 999, with many ties. */
 export function sampleAt(index: number): number {
@@ -75,17 +75,13 @@ export interface StreamSuite {
 export function onBothDevices(define: (suite: StreamSuite) => void) {
   for (const oclgrind of [false, true]) {
     describe(oclgrind ? "under Oclgrind" : "on the device", () => {
-      let engine: TestEngine;
-      beforeAll(async () => {
-        engine = await startTestEngine({ oclgrind });
-      });
-      afterAll(() => engine.dispose());
+      const engine = suiteEngine({ oclgrind });
       define({
         run: async (nodes) => {
-          const result = await render(engine, sketch(nodes, { scribbles: { "samples.qbl": SAMPLES } }), {
+          const result = await render(engine(), sketch(nodes, { scribbles: { "samples.qbl": SAMPLES } }), {
             fresh: true,
           });
-          expect(faultsIn(engine.oclgrindReport()).slice(0, 1)).toEqual([]);
+          expect(faultsIn(engine().oclgrindReport()).slice(0, 1)).toEqual([]);
           return result;
         },
         lengths: oclgrind ? [0, 4099] : [0, 1, 2, 255, 256, 257, 4095, 4096, 4097, 100_003],
