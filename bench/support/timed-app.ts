@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { expect, type Locator, type Page } from "@playwright/test";
 import { newDocument } from "#shared/graph/file/new-document";
 import { App } from "../../e2e/support/app";
@@ -11,7 +12,8 @@ export const PATIENCE = { timeout: 300_000 };
 
 // Scripts for the page are text, since tsx adds helpers to functions that the page lacks.
 const NEXT_RESULT = `void (globalThis.result = new Promise((done) => {
-  const stop = quibble.on("preview", ({ kind, report, diagnostics }) => {
+  setTimeout(done, ${PATIENCE.timeout}, "nothing ran");
+  const stop = quibble.on("preview", ({ report, diagnostics }) => {
     const error = diagnostics?.find(({ severity }) => severity === "error");
     if (report || error) stop(), requestAnimationFrame(() => done(error?.message));
   });
@@ -43,6 +45,8 @@ export class TimedApp {
     } finally {
       await app?.kill();
       stopDisplay();
+      // The next launch would otherwise pause the graph that was running when this one was killed.
+      rmSync(pathOf("state"), { recursive: true, force: true, maxRetries: 5 });
     }
   }
 
@@ -101,9 +105,9 @@ export class TimedApp {
   async nudge(slider: Locator): Promise<Cost> {
     const costs: Cost[] = [];
     await slider.focus();
-    // At one end of its range, only the way inwards changes it.
-    const isFull = (await slider.innerHTML()).includes("width: 100%");
-    for (const isUp of [!isFull, isFull, !isFull]) {
+    // Whichever end of its range it was at, it can go down after these.
+    for (const key of ["ArrowDown", "ArrowUp"]) await this.page.keyboard.down(key);
+    for (const isUp of [false, true, false]) {
       await this.rest();
       costs.push(await this.costToResult(() => this.page.keyboard.down(isUp ? "ArrowUp" : "ArrowDown")));
     }
