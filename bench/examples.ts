@@ -1,5 +1,5 @@
 // Times every gallery example. In the built app: from opening it to its first picture with nothing built, the
-// same with its kernels on disk, and a step of a slider. On the command line: to a PNG of 1280 × 720, and
+// same with its kernels on disk, and a step of a slider. On the command line: to a PNG of 640 × 360, and
 // to one of ten times as many pixels. Words on the command line pick examples.
 import { readdirSync, readFileSync } from "node:fs";
 import { join, parse } from "node:path";
@@ -45,14 +45,14 @@ await TimedApp.use(async (timed) => {
 const medians = [0, 1, 2, 3].map((column) => median(rows.flatMap((row) => row[column] ?? [])));
 console.log(columns("Median", medians));
 
-printScalingTitle("On the command line, at 1280 × 720 and at ten times the pixels");
+printScalingTitle("On the command line, at 640 × 360 and at ten times the pixels");
 for (const name of names) {
   const run = (...words: string[]): ReturnType<typeof quibble> =>
     quibble(folder, "run", examplePath(name), "--json", ...words);
   const hasPicture = readFileSync(examplePath(name), "utf8").includes('"@viewer"');
   // A preview has other poems than a picture that is scaled to a size.
-  await run("--size", "1280x720");
-  await compareSizes(name, 0.9216, async (megapixels) => {
+  await run("--size", "640x360");
+  await compareSizes(name, 0.2304, async (megapixels) => {
     const { width, height } = pixelsOf(megapixels);
     const cost = await run("--size", `${width}x${height}`, ...(hasPicture ? ["-o", "example.png"] : []));
     check(JSON.parse(cost.stdout).profile.length > 0, `${name} ran no kernel`);
