@@ -27,8 +27,9 @@ export class Gauges {
       globalThis.enginesStarted = [];
       const { fork } = utilityProcess;
       utilityProcess.fork = new Proxy(fork, {
-        apply(...call) {
-          enginesStarted.push(Reflect.apply(...call));
+        apply(target, self, [entry, words, options]) {
+          const execArgv = [...(options.execArgv ?? []), "--js-flags=--expose-gc"];
+          enginesStarted.push(Reflect.apply(target, self, [entry, words, { ...options, execArgv }]));
           return enginesStarted.at(-1);
         },
       });
@@ -42,13 +43,14 @@ export class Gauges {
     return new Gauges(app, devTools);
   }
 
-  /** Call while nothing runs. Garbage is collected first in the page and the main process. */
+  /** Call while nothing runs. Garbage is collected first in the page, the main process and the engine. */
   async read(): Promise<Readings> {
     await this.devTools.send("HeapProfiler.collectGarbage");
     const { metrics } = await this.devTools.send("Performance.getMetrics");
     const page = Object.fromEntries(metrics.map(({ name, value }) => [name, value]));
     const main = await this.app.electron.evaluate(async ({ app }) => {
-      process.getBuiltinModule("node:vm").runInNewContext("gc()");
+      // An ordinary collection keeps the pages that it has emptied, which would read as growth.
+      process.getBuiltinModule("node:vm").runInNewContext("gc({ type: 'major', flavor: 'last-resort' })");
       const engine = enginesStarted.at(-1) as UtilityProcess;
       const statistics = await new Promise<EngineStatistics>((resolve) => {
         engine.once("message", (message: EngineMessage) => {

@@ -139,6 +139,8 @@ export class EngineServer {
   }
 
   private statistics(): EngineStatistics {
+    // The soak exposes `gc`, so that garbage is not read as growth.
+    globalThis.gc?.({ type: "major", flavor: "last-resort" });
     return {
       pid: process.pid,
       objects: liveObjects,
