@@ -20,6 +20,6 @@ export const ADDRESS_FORM = "a host name or an IPv4 address, and a port, such as
 /** As `host:port`, or nothing if it is no address. PoCL would read a `/`, a `#` or more colons as its own syntax. */
 export function parseServerAddress(text: string): string | undefined {
   const [, host, port = DEFAULT_PORT] =
-    /^(?:tcp:\/\/)?(\w[\w.-]{0,252})(?:\s*:\s*(\d{1,5}))?\/?$/.exec(text.trim().toLowerCase()) ?? [];
+    /^(?:tcp:\/\/)?(\w[\w.-]{0,252})(?:\s*:\s*(\d+))?\/?$/.exec(text.trim().toLowerCase()) ?? [];
   return host && Number(port) >= 1 && Number(port) <= MAX_PORT ? `${host}:${Number(port)}` : undefined;
 }
