@@ -87,7 +87,7 @@ for (const fault of ["full", "read-only"] as const) {
     const exported = () => Object.keys(exports).map((name) => readFileSync(disk.reach(name), "latin1"));
     for (const name of Object.keys(exports)) writeFileSync(disk.reach(name), "old");
 
-    disk.faults[fault].begin();
+    await disk.faults[fault].begin();
     await app.clickMenu("node.add-note");
     await expect(page.getByText(new RegExp(`No recovery copy.*${reason}`))).toBeVisible();
     await app.clickMenu("file.save");
@@ -103,7 +103,7 @@ for (const fault of ["full", "read-only"] as const) {
     expect(new Set(exported())).toEqual(new Set(["old"]));
     await expect.poll(() => filesIn(disk.reach()).filter((name) => name.endsWith(".tmp"))).toEqual([]);
 
-    disk.faults[fault].end();
+    await disk.faults[fault].end();
     await expect
       .poll(() => filesIn(disk.reach("recovery")).join(), "the autosave catches up")
       .toContain(".json");
@@ -123,7 +123,7 @@ for (const fault of ["full", "read-only"] as const) {
     folder,
     disk,
   }) => {
-    disk.faults[fault].begin();
+    await disk.faults[fault].begin();
     const env = Object.fromEntries(
       ["CONFIG", "STATE", "CACHE", "DATA"].map((name) => [`XDG_${name}_HOME`, join(disk.path, name)]),
     );
@@ -149,7 +149,7 @@ for (const fault of ["full", "read-only"] as const) {
     ];
     const names = [...commands.slice(0, -1).map((words) => words.at(-1)!), "gradient.qbl"];
     for (const name of names) writeFileSync(disk.reach(name), "old");
-    disk.faults[fault].begin();
+    await disk.faults[fault].begin();
     const before = filesIn(disk.reach());
     for (const words of commands) {
       const [program, ...rest] = [...disk.through, process.execPath, join(root, "out", "main", "cli.js")];

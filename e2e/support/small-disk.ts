@@ -2,6 +2,7 @@ import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { expect } from "@playwright/test";
 
 const UNSHARE = ["--user", "--map-root-user", "--mount"];
 
@@ -22,8 +23,9 @@ export async function mountSmallDisk(path: string) {
   const enter = [`--target=${holder.pid}`, "--user", "--mount", "--preserve-credentials"];
   /** A file on the disk, as the test itself reaches it. */
   const reach = (...names: string[]) => join(`/proc/${holder.pid}/root`, path, ...names);
+  // It is refused while the app has a file open for writing.
   const remount = (mode: string) =>
-    void execFileSync("nsenter", [...enter, "mount", "-o", `remount,bind,${mode}`, path]);
+    expect(() => execFileSync("nsenter", [...enter, "mount", "-o", `remount,bind,${mode}`, path])).toPass();
   return {
     path,
     through: ["nsenter", ...enter],

@@ -1,5 +1,5 @@
 import { slug } from "github-slugger";
-import { type ReactNode, useLayoutEffect, useRef } from "react";
+import { type ReactNode, type SyntheticEvent, useLayoutEffect, useRef } from "react";
 import { Contents } from "./contents";
 import { ANCHOR_PREFIX, Page } from "./page";
 import { useHelp, type Visit } from "./state";
@@ -39,6 +39,9 @@ export function Reader({ page }: { page: string | undefined }): ReactNode {
     reader.addEventListener("load", scroll, true);
     return () => reader.removeEventListener("load", scroll, true);
   }, [visit]);
+  const notePlace = ({ currentTarget }: SyntheticEvent<HTMLElement>): void => {
+    visit.blocksAbove = blocksAbove(currentTarget);
+  };
   return (
     <section
       ref={element}
@@ -48,9 +51,9 @@ export function Reader({ page }: { page: string | undefined }): ReactNode {
       tabIndex={0}
       // Home would otherwise fit the graph.
       onKeyDown={(event) => event.key === "Home" && event.stopPropagation()}
-      onScroll={({ currentTarget }) => {
-        visit.blocksAbove = blocksAbove(currentTarget);
-      }}
+      onScroll={notePlace}
+      // A scroll is reported only with the next frame, and a link may be followed before that.
+      onClickCapture={notePlace}
     >
       {page ? <Page page={page} /> : <Contents />}
     </section>
