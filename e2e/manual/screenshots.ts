@@ -37,8 +37,10 @@ function save(name: string, png: Uint8Array, width?: number) {
 async function settle({ page, ui }: Reader) {
   await page.mouse.move(0, 0);
   await expect(ui.stage).toHaveAttribute("data-outcome", "done");
-  await page.addStyleTag({ content: ".tooltip, [data-sonner-toast] { display: none }" });
+  await page.addStyleTag({ content: ".tooltip, [data-sonner-toast] { display: none !important }" });
   await expect(page.getByText("draft", { exact: true })).toHaveCount(0);
+  // The run at full size follows a draft after a short pause.
+  await page.waitForTimeout(1500);
 }
 
 async function photograph(reader: Reader, name: string, part?: Locator) {
