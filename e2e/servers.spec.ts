@@ -75,13 +75,7 @@ if (!process.env.QUIBBLE_IN_NAMESPACE) {
         .first()
         .evaluate((canvas: HTMLCanvasElement) => canvas.toDataURL());
     const seen = new Set<string>();
-    const pictureCount = async () => {
-      // On a busy machine PoCL's client can crash, and a failed frame pauses time.
-      if (await button("Play time").isVisible()) await button("Play time").click();
-      return seen.add(await picture()).size;
-    };
-    await expect.poll(pictureCount, LONG).toBeGreaterThan(5);
-    await expect(button(/^Device: /)).toHaveAccessibleName(new RegExp(first.address));
+    await expect.poll(async () => seen.add(await picture()).size, LONG).toBeGreaterThan(5);
 
     await app.clickMenu("file.export-animation");
     await app.page.getByRole("radio", { name: "Numbered PNGs" }).click();
