@@ -5,6 +5,7 @@ import { quickStart } from "./electron/bundling/quick-start";
 const entries = {
   index: "electron/main/index.ts",
   "codec-worker": "electron/host/media/codec-worker.ts",
+  "relay-worker": "electron/engine/remote/relay-worker.ts",
 };
 const programs = { cli: "electron/cli/main.ts", engine: "electron/engine/main.ts" };
 

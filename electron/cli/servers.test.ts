@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { example } from "../host/devices/testing/examples";
 import { openNamespace, REMOTE_CLIENT, startPocld } from "../host/devices/testing/loopback";
+import { buildFixture } from "../host/engine/testing/native";
 import { packageDirectory } from "../host/paths";
 import { temporaryFolder } from "../host/testing/temporary-folder";
 import { onTerminal, percentagesIn, suiteCommandLine } from "./testing/command-line";
@@ -102,6 +103,25 @@ test("two servers share a flame, and one that is killed halfway costs no sample"
   expect(stdout).toMatch(new RegExp(`warning: .* on ${killed.address} dropped out`));
   expect(status).toBe(0);
   expect(filesIn("three")).toEqual(filesIn("one"));
+});
+
+test("frames are the same when answers come before the client has finished sending", async () => {
+  const { address } = await server();
+  const { folder, run, filesIn } = project("julia-dance");
+  const command = `quibble run g.qgraph --size 160x90 --frames 0..199 --remote ${address}`;
+  const slowly = { LD_PRELOAD: buildFixture("slow-sender", folder) };
+  expect(await run(`${command} -o one/###.png`)).toMatchObject({ status: 0, stderr: "" });
+  expect(await run(`${command} -o two/###.png`, slowly)).toMatchObject({ status: 0, stderr: "" });
+  expect(filesIn("two")).toEqual(filesIn("one"));
+});
+
+test("a server whose second port is closed is refused with that port's number", async () => {
+  const { address } = await server();
+  // The server's last port answers, and the one after it does not.
+  const last = address.replace(/\d+$/, (port) => `${Number(port) + 2}`);
+  const { status, stderr } = await project("gradient").run(`quibble run g.qgraph --remote ${last}`);
+  expect(stderr).toMatch(new RegExp(`Both its port and the next must be open .*:${nextPort + 3}`));
+  expect(status).toBe(1);
 });
 
 test("the run fails when its only server dies, and finished frames stay", async () => {

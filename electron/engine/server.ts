@@ -8,8 +8,10 @@ import {
   type EngineSettings,
   type HostMessage,
   type JobMessage,
+  REMOTE_DEVICE_VARIABLE,
 } from "#shared/protocol/engine-messages";
 import { piecesOf } from "#shared/protocol/engine-pieces";
+import { REMOTE_PLATFORM } from "#shared/protocol/servers";
 import { type Device, findDevices } from "./devices";
 import { DeviceLost, JobCancelled, JobFailure, refuse } from "./failure";
 import { InputStore } from "./input-store";
@@ -17,6 +19,7 @@ import { flushCStreams } from "./opencl/libc";
 import { loadOpenCl } from "./opencl/library";
 import { liveObjects } from "./opencl/objects";
 import { BinaryStore } from "./programs/binary-store";
+import { relayTo } from "./remote/relay";
 import { DeviceSession } from "./run/device-session";
 import { explainDriverError } from "./run/driver-errors";
 import { JobControl, type Viewer } from "./run/job-control";
@@ -58,6 +61,14 @@ export class EngineServer {
 
   private async start(settings: EngineSettings): Promise<void> {
     this.settings = settings;
+    try {
+      const remoteDevice = process.env[REMOTE_DEVICE_VARIABLE];
+      if (remoteDevice) await relayTo(remoteDevice);
+    } catch (error) {
+      const reason = `Both its port and the next must be open (${(error as Error).message}).`;
+      this.send({ kind: "started", list: { devices: [], broken: [{ driver: REMOTE_PLATFORM, reason }] } });
+      return;
+    }
     try {
       loadOpenCl();
     } catch (error) {

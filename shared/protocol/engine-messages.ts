@@ -4,6 +4,9 @@ import type { Piece } from "./engine-pieces";
 /** The variable that tells the engine which process not to outlive. */
 export const HOST_PID_VARIABLE = "QUIBBLE_HOST_PID";
 
+/** The variable that gives the engine a device on a server, as `host:port/index`. */
+export const REMOTE_DEVICE_VARIABLE = "QUIBBLE_REMOTE_DEVICE";
+
 /** Follows a job's `printf` text on standard output, which travels apart from the messages. */
 export const END_OF_PRINTING = "\u0004end of job\u0004";
 

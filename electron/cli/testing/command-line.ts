@@ -24,6 +24,7 @@ export function suiteCommandLine() {
         cli: "electron/cli/main.ts",
         engine: "electron/engine/main.ts",
         "codec-worker": "electron/host/media/codec-worker.ts",
+        "relay-worker": "electron/engine/remote/relay-worker.ts",
       },
       outdir: home,
       bundle: true,

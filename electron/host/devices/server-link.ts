@@ -1,6 +1,7 @@
 import { once, setMaxListeners } from "node:events";
 import { connect, type Socket } from "node:net";
 import type { DeviceInfo, DeviceList } from "#shared/protocol/engine";
+import { REMOTE_DEVICE_VARIABLE } from "#shared/protocol/engine-messages";
 import { REMOTE_PLATFORM } from "#shared/protocol/servers";
 import type { Environment } from "../engine/connection";
 import { createEngine } from "../engine/supervisor";
@@ -120,7 +121,7 @@ export class ServerLink implements Link {
   }
 
   private startInner(index: number): Engine {
-    const environment = { ...this.environment, POCL_REMOTE0_PARAMETERS: `${this.address}/${index}` };
+    const environment = { ...this.environment, [REMOTE_DEVICE_VARIABLE]: `${this.address}/${index}` };
     return createEngine({ ...this.options, environment, warm: false, listingTimeoutMs: this.stallMs });
   }
 

@@ -2,7 +2,6 @@ import { EventEmitter, once } from "node:events";
 import { distinctName } from "#shared/protocol/device-names";
 import { DiagnosticError } from "#shared/protocol/diagnostic-error";
 import type { DeviceInfo } from "#shared/protocol/engine";
-import { REMOTE_PLATFORM } from "#shared/protocol/servers";
 import type { Diagnostic } from "#shared/scribble/types";
 import type { Engine } from "../engine/types";
 
@@ -19,12 +18,6 @@ export interface Contribution {
   isLost: boolean;
 }
 
-/** PoCL 6.0's client can crash on a busy machine, through no fault of the server or the graph. */
-const REMOTE_RETRY_COUNT = 3;
-
-const isCrash = (error: unknown): boolean =>
-  error instanceof DiagnosticError && /^(crash|device)-failure$/.test(error.diagnostics[0]?.code ?? "");
-
 /** Whether it says that the user, or the system, has stopped the run. */
 export const isAbort = (error: unknown): boolean => error instanceof Error && error.name === "AbortError";
 
@@ -38,8 +31,6 @@ export class Team extends EventEmitter<{ change: [] }> {
   /** Those at work, in the order in which they joined. */
   members: Member[] = [];
   private readonly record = new Map<Member, Contribution>();
-  /** Since each last finished a frame. */
-  private readonly crashCounts = new Map<Member, number>();
   private pendingCount: number;
   private failure: unknown;
   private untold: { member: Member; reason: string }[] = [];
@@ -90,15 +81,10 @@ export class Team extends EventEmitter<{ change: [] }> {
 
   credit(member: Member, frames: number): void {
     (this.record.get(member) as Contribution).frames += frames;
-    this.crashCounts.delete(member);
   }
 
-  /** Its job has failed, and what it held is lost. It drops out, unless it is worth another try. */
+  /** Its job has failed, so it drops out, and what it held is lost. */
   noteFailure(member: Member, error: unknown): void {
-    const crashCount = (this.crashCounts.get(member) ?? 0) + 1;
-    this.crashCounts.set(member, crashCount);
-    if (member.device.platform === REMOTE_PLATFORM && isCrash(error) && crashCount <= REMOTE_RETRY_COUNT)
-      return;
     this.members = this.members.filter((other) => other !== member);
     (this.record.get(member) as Contribution).isLost = true;
     this.failure = error;

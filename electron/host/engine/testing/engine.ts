@@ -34,6 +34,8 @@ export function engineEntry(): string {
     platform: "node",
     external: ["koffi"],
     write: false,
+    // Only an engine for a server's device looks for a file beside itself.
+    logOverride: { "empty-import-meta": "silent" },
   }).outputFiles;
   entry = join(
     CACHE,
