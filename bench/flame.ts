@@ -5,6 +5,7 @@ import { availableParallelism } from "node:os";
 import { sketchFlame } from "../assets/scribbles/flames/testing/sketch-flame";
 import { startTestEngine } from "../electron/host/engine/testing/engine";
 import { library, render, sketch } from "../electron/host/pipeline/testing/graphs";
+import { blockSums } from "./support/blocks";
 import { type PeerBranch, renderWithFlam3 } from "./support/flam3";
 import { type Comparison, printComparisons, race } from "./support/report";
 
@@ -58,11 +59,7 @@ function renderOurs(way: string, supersample: number, color?: number[]): ReturnT
 /** The red of each 8 by 8 block, less the mean of all. */
 function blocksOf(pixels: Uint8Array): number[] {
   const stride = pixels.length / (SIZE.width * SIZE.height);
-  const sums = new Array<number>((SIZE.width * SIZE.height) / 64).fill(0);
-  for (let pixel = 0; pixel < SIZE.width * SIZE.height; pixel++) {
-    const block = Math.floor(pixel / SIZE.width / 8) * (SIZE.width / 8) + ((pixel % SIZE.width) >> 3);
-    sums[block] = (sums[block] ?? 0) + (pixels[pixel * stride] ?? 0);
-  }
+  const sums = blockSums(pixels, SIZE.width, 8, stride).filter((_, at) => at % stride === 0);
   const mean = sums.reduce((total, sum) => total + sum) / sums.length;
   return sums.map((sum) => sum - mean);
 }

@@ -4,6 +4,7 @@ import { listExamples } from "../electron/host/documents/examples";
 import { startTestEngine } from "../electron/host/engine/testing/engine";
 import { render } from "../electron/host/pipeline/testing/graphs";
 import { readExample } from "../electron/host/pipeline/testing/workloads";
+import { blockDistances } from "./support/blocks";
 
 const SIZE = { width: 640, height: 360 };
 /** Chaotic pictures agree only in their statistics, so pictures are compared as means of squares of this side. */
@@ -12,14 +13,7 @@ const SIDE = 20;
 const TOLERANCE = 1;
 
 function meanDifference(a: Uint8Array, b: Uint8Array, width: number, side: number): number {
-  const sums = new Map<number, number>();
-  for (const [index, level] of a.entries()) {
-    const pixel = index >> 2;
-    const square = Math.floor(pixel / width / side) * width + Math.floor((pixel % width) / side);
-    const key = square * 4 + (index & 3);
-    sums.set(key, (sums.get(key) ?? 0) + level - (b[index] ?? 0));
-  }
-  return [...sums.values()].reduce((total, sum) => total + Math.abs(sum), 0) / a.length;
+  return blockDistances(a, b, width, side).reduce((total, distance) => total + distance, 0) / a.length;
 }
 
 const first = await startTestEngine();

@@ -4,6 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { PNG } from "pngjs";
+import { blockDistances } from "../bench/support/blocks";
 import { assetsDirectory, packageDirectory } from "../electron/host/paths";
 
 const BLOCK_SIDE = 16;
@@ -47,14 +48,7 @@ function blockDifference(path: string, otherPath: string): number {
     PNG.sync.read(readFileSync(path)),
     PNG.sync.read(readFileSync(otherPath)),
   ];
-  const sums = new Float64Array(data.length / BLOCK_SIDE ** 2);
-  for (const [index, level] of data.entries()) {
-    const [column, row] = [(index >> 2) % width, Math.floor((index >> 2) / width)];
-    const block = Math.floor(row / BLOCK_SIDE) * (width / BLOCK_SIDE) + Math.floor(column / BLOCK_SIDE);
-    const at = 4 * block + (index & 3);
-    sums[at] = (sums[at] as number) + level - (other.data[index] as number);
-  }
-  return Math.max(...sums.map(Math.abs)) / BLOCK_SIDE ** 2;
+  return Math.max(...blockDistances(data, other.data, width, BLOCK_SIDE)) / BLOCK_SIDE ** 2;
 }
 
 try {
