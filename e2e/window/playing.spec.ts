@@ -33,6 +33,20 @@ test("a pinned value becomes a named control, which the Play view shows alone", 
   await ui.expectDisc({ radius });
 });
 
+test("a control's loop button sets the picture moving, and holds it still again", async ({ ui }) => {
+  await ui.open(spotWithControl());
+  const choose = async (name: RegExp) => {
+    await ui.button(/^Animate .* in a loop/, ui.inspector).click();
+    await ui.page.getByRole("menuitem", { name }).click();
+  };
+  await choose(/^Back and forth/);
+  await expect(ui.button("Pause time")).toBeVisible();
+  await expect.poll(async () => (await ui.disc()).radius, { intervals: [100] }).toBeGreaterThan(0.6);
+  await choose(/^Hold still/);
+  await expect(ui.button("Play time")).toBeDisabled();
+  await ui.expectDisc({ radius: 0.5 });
+});
+
 test("the variation that is clicked is the one that is kept, as one undo step", async ({ ui }) => {
   await ui.open(spotWithControl());
   await ui.button("Variations").click();

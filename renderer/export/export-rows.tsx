@@ -126,7 +126,7 @@ export function FrameRows({ choices: { frames }, choose }: RowsProps): ReactNode
       </div>
       <p className="export-note export-motion" role="status">
         {isStill
-          ? "Nothing in this graph moves, so every frame is the same. Select a node, and press the loop button beside one of its numbers."
+          ? "Nothing in this graph moves, so every frame is the same. Press the loop button beside a control, or beside a number of a selected node."
           : `${seconds} s at ${framesPerSecond} frames a second. ${seam ? SEAMS[seam] : ""}`}
       </p>
     </>

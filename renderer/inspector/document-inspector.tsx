@@ -22,7 +22,7 @@ export function DocumentInspector(): ReactNode {
   return (
     <>
       <Section title="Controls">
-        <ControlList />
+        <ControlList withLoops />
       </Section>
       <Section title="Document">
         <div className="form">

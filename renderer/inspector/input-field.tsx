@@ -4,6 +4,7 @@ import { pickFile } from "../files/pick-file";
 import { NodeValueField } from "../results/column-field";
 import { atRoot, gestureHandlers } from "../state/document";
 import { useScope } from "../state/scope";
+import { LoopMenu } from "../time/loop-menu";
 import { type Input, setInput, useControls, useInputValue } from "./inputs";
 
 export function InputField({ input }: { input: Input }): ReactNode {
@@ -26,7 +27,13 @@ export function InputField({ input }: { input: Input }): ReactNode {
   );
 }
 
-export function ControlList(): ReactNode {
+function ControlLoop({ input: { id, socket } }: { input: Input }): ReactNode {
+  const scope = useScope((state) => state.scope);
+  return <LoopMenu at={{ node: id, socket: socket.key }} label={socket.label} scope={scope} />;
+}
+
+/** `withLoops` needs the document's own canvas to be the open one. */
+export function ControlList({ withLoops }: { withLoops?: boolean }): ReactNode {
   const controls = useControls();
   if (controls.length === 0) {
     return <p className="muted hint">Select a node and pin one of its values to make it a named control.</p>;
@@ -38,7 +45,10 @@ export function ControlList(): ReactNode {
           <span className="truncate" title={input.socket.help ?? input.socket.label}>
             {input.socket.label}
           </span>
-          <InputField input={input} />
+          <div className="row input-editor">
+            <InputField input={input} />
+            {withLoops && <ControlLoop input={input} />}
+          </div>
         </div>
       ))}
     </div>

@@ -1,9 +1,8 @@
-import { ChevronLeft, ChevronRight, Diamond, Pin, Repeat, RotateCcw, Unplug } from "lucide-react";
+import { ChevronLeft, ChevronRight, Diamond, Pin, RotateCcw, Unplug } from "lucide-react";
 import type { ReactNode } from "react";
 import { disconnect } from "#shared/graph/edits/connect";
 import { promoteToControl } from "#shared/graph/edits/controls";
 import { canKeyframe, setEasing, toggleKeyframe } from "#shared/graph/edits/keyframes";
-import { motionsOf } from "#shared/graph/edits/loop";
 import { resetValue } from "#shared/graph/edits/values";
 import type { Keyframe, SocketRef } from "#shared/graph/schema";
 import type { Scope } from "#shared/graph/shape";
@@ -13,11 +12,10 @@ import { apply } from "../state/document";
 import { usePlayback } from "../state/playback";
 import { describeNode, nodePath, revealNode } from "../state/scope";
 import { socketColor } from "../theme/colors";
-import { MOTIONS, startLoop } from "../time/loop-input";
+import { LoopMenu } from "../time/loop-menu";
 import { seek } from "../time/player";
 import { IconButton } from "../ui/button";
 import { Select } from "../ui/inputs";
-import { Menu, MenuAction } from "../ui/menu";
 import { Tooltip } from "../ui/tooltip";
 import { InputField } from "./input-field";
 import type { Input } from "./inputs";
@@ -58,18 +56,6 @@ function KeyframeToggle({ at, label, keyframes }: KeyedProps): ReactNode {
       label={`${isOnKey ? "Remove" : "Add"} a keyframe for ${label}`}
       onClick={() => apply((target) => toggleKeyframe(target, at, usePlayback.getState().frame), "Keyframe")}
     />
-  );
-}
-
-function LoopMenu({ at, label, scope }: { at: SocketRef; label: string; scope: Scope }): ReactNode {
-  const motions = motionsOf(scope, at);
-  if (motions.length === 0) return <span className="button-gap" />;
-  return (
-    <Menu align="end" trigger={<IconButton small icon={Repeat} label={`Animate ${label} in a loop`} />}>
-      {motions.map((motion) => (
-        <MenuAction key={motion} {...MOTIONS[motion]} onSelect={() => startLoop(at, motion)} />
-      ))}
-    </Menu>
   );
 }
 

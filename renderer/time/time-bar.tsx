@@ -58,7 +58,7 @@ export function TimeBar(): ReactNode {
   const lastFrame = useDocument(({ document }) => (document.timeline ?? DEFAULT_TIMELINE).frameCount - 1);
   const traits = useTraits();
   const isStill = !isAnimated(traits);
-  const hint = "Nothing moves yet. Add a Time node, or a keyframe in the inspector.";
+  const hint = "Nothing moves yet. Press the loop button beside a number in the inspector.";
   return (
     <fieldset className="time-bar" aria-label="Time" disabled={isStill} title={isStill ? hint : undefined}>
       <CommandButton command="time.reset" icon={SkipBack} />

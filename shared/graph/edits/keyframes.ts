@@ -54,6 +54,11 @@ export function removeKeyframe(target: Target, ref: SocketRef, frame: number): E
   return edit(target, (draft) => remove(draft, ref, frame));
 }
 
+/** The input goes back to the value that it had before its keyframes. */
+export function clearKeyframes(target: Target, ref: SocketRef): EditResult {
+  return edit(target, (draft) => draft.set("keyframes", ref, undefined));
+}
+
 /** Removes the keyframe at `frame`, or makes one of what the input holds there. */
 export function toggleKeyframe(target: Target, ref: SocketRef, frame: number): EditResult {
   return edit(target, (draft) => {

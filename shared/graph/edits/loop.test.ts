@@ -1,8 +1,12 @@
 import { expect, test } from "vitest";
 import { library } from "../../../electron/host/pipeline/testing/graphs";
 import { newDocument } from "../file/new-document";
+import { valueAt } from "../keyframes";
+import { inputOf } from "../shape";
 import { addNode } from "./add";
+import { promoteToControl } from "./controls";
 import { scopeOf } from "./edit";
+import { clearKeyframes } from "./keyframes";
 import { loopInput, motionsOf } from "./loop";
 import { ref } from "./testing/editor";
 
@@ -34,6 +38,20 @@ test("loops share one Time node, and a wired number or a menu has none", () => {
   expect(Object.values(nodes).filter(({ type }) => type === "@time")).toHaveLength(1);
   expect(motionsOf(scopeOf(once), ref("ripple.shift"))).toEqual([]);
   expect(loopInput(once, ref("ripple.shape"), "swing").ok).toBe(false);
+});
+
+test.each([
+  ["swing", [0.04, 0.0775, 0.115, 0.0775, 0.04]],
+  ["cycle", [0, 0.075, 0.15, 0.225, 0.3]],
+])("a control that is set to %s goes round once on the time bar, and can be held still", (motion, values) => {
+  const still = made(promoteToControl(ripple({ height: 0.04 }), ref("ripple.height")));
+  const control = still.document.nodes.ripple.wires.height;
+  const moving = made(loopInput(still, control, motion));
+  const input = inputOf(scopeOf(moving), control);
+  expect(
+    [0, 30, 60, 90, 120].map((frame) => valueAt(moving.document.nodes[control.node], input, frame)),
+  ).toEqual(values.map((value) => expect.closeTo(value, 6)));
+  expect(made(clearKeyframes(moving, control)).document).toEqual(still.document);
 });
 
 test("every number that offers a loop in any library node takes it", () => {
