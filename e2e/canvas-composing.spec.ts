@@ -34,6 +34,25 @@ test("the first node shows at once, and one button makes it the picture", async 
   await expect(canvas.root.getByRole("img", { name: "Shown in the viewer" })).toHaveCount(0);
 });
 
+for (const [label, type] of [
+  ["Flame", "flame"],
+  ["Chaos game", "chaos_game"],
+  ["Ray march", "ray_march"],
+] as const) {
+  test(`${label} arrives with its inside wired, and is the picture`, async ({ canvas }) => {
+    await canvas.open({});
+    await (await canvas.paletteEntry(label)).click();
+    const { id } = await canvas.added(type);
+    await canvas
+      .expectNodes(
+        (nodes) => Object.values(nodes).filter(({ parent, wires }) => parent === id && wires).length,
+      )
+      .toBeGreaterThan(1);
+    await canvas.expectNodes((nodes) => nodes.viewer?.wires?.picture).toBeDefined();
+    await expect(canvas.root.getByRole("button", { name: /s on the device/ }).first()).toBeAttached();
+  });
+}
+
 test("search opens by double-click, Tab and Shift+A, and knows synonyms and slips", async ({ canvas }) => {
   await canvas.open(SWIRLED);
   await canvas.click(await canvas.bare(), { clickCount: 2 });

@@ -8,7 +8,7 @@ import { type Search, useCanvas } from "./canvas-state";
 import { chainAfter } from "./chain";
 import { currentScene } from "./scene/current-scene";
 import { applyAndShow, mainOutput, probe, soleSelection, viewsOf } from "./selection";
-import { addStarter } from "./starters";
+import { addStarter, STARTER_FOR } from "./starters";
 import { hasResult, pictureWire } from "./viewer-link";
 
 /** Where a new node's corner goes so that the pointer holds its header, or the loose wire meets its socket. */
@@ -23,9 +23,10 @@ const SETTINGS = ["@time", "@pointer", "@control"];
 function add(type: string, options: AddOptions): void {
   const { at, place, connect, splice } = options;
   const isAlone = !connect && !splice && place?.parent === undefined && !currentScene().scope.group;
-  // A flame shows nothing until a dozen nodes are wired. Dropped in a poem, it comes bare.
-  if (isAlone && type === "flame") {
-    addStarter("flame", at);
+  const starter = STARTER_FOR.get(type);
+  // Dropped in a poem, the stanza comes bare.
+  if (isAlone && starter) {
+    addStarter(starter, at);
     return;
   }
   const [id] = applyAndShow((target) => addNode(target, type, options), "Add node");
@@ -67,7 +68,7 @@ export function addInView(type: string): void {
   const chain = source && definition ? chainAfter(scope, source, definition) : undefined;
   const isChained = source && chain && (isFollowing || chain.splice);
   const before = isChained ? nodes.get(source.node) : selected?.open ? undefined : selected;
-  const isSource = SETTINGS.includes(type) || type === "@photo" || type === "@table" || type === "flame";
+  const isSource = SETTINGS.includes(type) || type === "@photo" || type === "@table" || STARTER_FOR.has(type);
   if (isSource && !selected?.open) add(type, {});
   else
     add(type, {

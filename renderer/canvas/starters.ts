@@ -3,8 +3,10 @@ import { pasteNodes } from "#shared/graph/edits/clipboard";
 import type { Point } from "#shared/graph/edits/edit";
 import type { GraphDocument } from "#shared/graph/schema";
 import type { FileKind } from "#shared/protocol/bridge";
+import scene from "../../assets/examples/carved-sphere.qgraph?raw";
 import pattern from "../../assets/examples/first-picture.qgraph?raw";
 import flame from "../../assets/examples/flame-ember.qgraph?raw";
+import game from "../../assets/examples/sierpinski.qgraph?raw";
 import { attempt } from "../files/outcome";
 import { apply, beginGesture, endGesture } from "../state/document";
 import { currentScene } from "./scene/current-scene";
@@ -12,7 +14,14 @@ import { applyAndShow, boundsOfNodes, probe, selectNodes } from "./selection";
 import { hasResult, pictureWire, sendToViewer } from "./viewer-link";
 import { showToRead } from "./viewport";
 
-const STARTERS = { pattern, flame };
+const STARTERS = { pattern, flame, game, scene };
+
+/** The stanzas that show nothing until several nodes are wired inside them. */
+export const STARTER_FOR = new Map<string, keyof typeof STARTERS>([
+  ["flame", "flame"],
+  ["chaos_game", "game"],
+  ["ray_march", "scene"],
+]);
 
 /** Adds an example's nodes, wired and ready to run. They become the picture if the graph has none. */
 export function addStarter(name: keyof typeof STARTERS, at?: Point): void {
