@@ -10,8 +10,9 @@ import { useSelection } from "../state/selection";
 import { socketColor } from "../theme/colors";
 import { formatBytes } from "../ui/format";
 import { useCanvas } from "./canvas-state";
-import { useScene } from "./scene/current-scene";
-import { curveBetween, curvePath, distance, pointOn, shifted } from "./scene/geometry";
+import { currentScene, useScene } from "./scene/current-scene";
+import { type Curve, curveBetween, curvePath, distance, pointOn, shifted } from "./scene/geometry";
+import { isCovered } from "./scene/hit-test";
 import { edgePoint, portPoint } from "./scene/ports";
 import { portOf, type WireView } from "./scene/scene";
 import "./wires.css";
@@ -34,17 +35,28 @@ function Conversion({ wire, at, named }: { wire: WireView; at: Point; named: boo
   );
 }
 
-/** The size of the buffer behind a wire that leaves a poem. */
-function BufferSize({ from, at }: { from: SocketRef; at: Point }): ReactNode {
+/** Where along a wire its words may stand, from the best place down. */
+const WORD_PLACES = [0.5, 0.35, 0.65, 0.2, 0.8];
+/** Their left end, middle and right end. */
+const WORD_SPAN = [-26, 0, 26];
+
+/** The size of the buffer behind a wire that leaves a poem, clear of nodes and their labels. */
+function BufferSize({ from, curve }: { from: SocketRef; curve: Curve }): ReactNode {
   const byteLength = useProfile(
     ({ report }) => report?.wireByteLengths[`${nodePath(from.node)}/${from.socket}`],
   );
+  if (byteLength === undefined) return null;
+  const places = WORD_PLACES.map((along) => shifted(pointOn(curve, along), { x: 0, y: 18 }));
+  const isClear = (place: Point): boolean =>
+    !isCovered(
+      currentScene(),
+      WORD_SPAN.map((x) => shifted(place, { x, y: 0 })),
+    );
+  const at = places.find(isClear) ?? (places[0] as Point);
   return (
-    byteLength !== undefined && (
-      <text className="wire-text buffer" x={at.x} y={at.y + 18}>
-        {formatBytes(byteLength)}
-      </text>
-    )
+    <text className="wire-text buffer" x={at.x} y={at.y}>
+      {formatBytes(byteLength)}
+    </text>
   );
 }
 
@@ -80,7 +92,7 @@ export const Wire = memo(function Wire({
     <>
       {(selected || lit || traced) && <path className={clsx("wire-halo", selected && "selected")} d={path} />}
       <path className={clsx("wire", wire.whole && "whole")} d={path} stroke={socketColor(start.type)} />
-      {wire.whole && (selected || lit || isLong) && <BufferSize from={wire.from} at={pointOn(curve, 0.5)} />}
+      {wire.whole && (selected || lit || isLong) && <BufferSize from={wire.from} curve={curve} />}
       {converts && <Conversion wire={wire} at={pointOn(curve, 0.5)} named={selected || lit} />}
     </>
   );

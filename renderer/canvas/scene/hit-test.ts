@@ -42,6 +42,13 @@ function nodeHit(view: NodeView, point: Point): Hit | undefined {
   return port || contains(grip, point) ? { kind: "node", view, port } : undefined;
 }
 
+/** Whether a node, or a frame's header or one of its rows, lies at any of the points. */
+export function isCovered(scene: Scene, points: Point[]): boolean {
+  return [...scene.nodes.values()].some((view) =>
+    points.some((point) => contains(view.box, point) && nodeHit(view, point)),
+  );
+}
+
 /**
  * What lies at a point, in the order of drawing: nodes, then wires, then frames. It uses no elements,
  * so it serves the overview too, and no frame can cover a wire.
