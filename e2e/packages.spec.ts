@@ -13,6 +13,7 @@ import { dirname, join } from "node:path";
 import { FuseV1Options, getCurrentFuseWire } from "@electron/fuses";
 import { type BrowserContext, chromium } from "@playwright/test";
 import { PNG } from "pngjs";
+import { openNamespace, REMOTE_CLIENT, startPocld } from "../electron/host/devices/testing/loopback";
 import { findElectron } from "../scripts/setup/electron-runtime.mjs";
 import { isRoot, root } from "../scripts/setup/terminal.mjs";
 import { environmentFor } from "./support/app";
@@ -26,10 +27,17 @@ function run(program: string, args: string[], cwd = root, env?: NodeJS.ProcessEn
   return execFileSync(program, args, { cwd, env, encoding: "utf8", stdio: "pipe" });
 }
 
-function expectToDraw(quibble: string, folder: string, env: NodeJS.ProcessEnv) {
+/** `command` is the program, or the words up to it. */
+function expectToDraw(
+  command: string | string[],
+  folder: string,
+  env: NodeJS.ProcessEnv,
+  more: string[] = [],
+) {
+  const [program, ...before] = [command].flat();
   const { DISPLAY: _, ...withoutDisplay } = env;
   const args = ["run", examplePath("photo-adjust"), "--size", "64x36", "-o", "picture.png", "--json"];
-  const { status, stdout, stderr } = spawnSync(quibble, args, {
+  const { status, stdout, stderr } = spawnSync(program!, [...before, ...args, ...more], {
     cwd: folder,
     env: withoutDisplay,
     encoding: "utf8",
@@ -165,9 +173,20 @@ test.describe("the desktop packages", () => {
     expect(Object.fromEntries(Object.keys(fuses).map((name) => [name, isOn(name)]))).toEqual(fuses);
   });
 
-  test("the .tar.gz runs from wherever it is unpacked", ({ folder }) => {
+  test("the .tar.gz runs from wherever it is unpacked, also on a server", async ({ folder }) => {
     run("tar", ["-xzf", made(".tar.gz")], folder);
-    expectToDraw(join(folder, "quibble-canvas", "quibble"), folder, environmentFor(folder));
+    const quibble = join(folder, "quibble-canvas", "quibble");
+    expectToDraw(quibble, folder, environmentFor(folder));
+
+    const { enter, close } = await openNamespace();
+    const server = await startPocld(11000, join(root, ".runtime", "test-cache", "pocld"), enter);
+    try {
+      const env = environmentFor(folder, REMOTE_CLIENT);
+      expectToDraw([...enter, quibble], folder, env, ["--remote", server.address]);
+    } finally {
+      await server.kill();
+      await close();
+    }
   });
 });
 

@@ -1,9 +1,10 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { example } from "../electron/host/devices/testing/examples";
 import { IN_NEW_NAMESPACE, REMOTE_CLIENT, startPocld } from "../electron/host/devices/testing/loopback";
 import { root } from "../scripts/setup/terminal.mjs";
+import { environmentFor } from "./support/app";
 import { expect, test } from "./support/test";
 
 const TITLE = "servers are added, used, lost, remembered and removed in the device panel";
@@ -113,6 +114,11 @@ if (!process.env.QUIBBLE_IN_NAMESPACE) {
     await expect(device).toBeHidden();
     const remembered = readFileSync(join(folder, "config", "quibble", "servers.json"), "utf8");
     expect(JSON.parse(remembered)).toEqual([first.address, "127.0.0.1:12000"]);
+
+    // The command line hands a server to the app that is open.
+    const command = [join(root, "out/main/cli.js"), "--remote", again.address];
+    execFileSync(process.execPath, command, { env: environmentFor(folder, REMOTE_CLIENT), stdio: "ignore" });
+    await expect(device).toBeVisible(LONG);
     expect(app.errors).toEqual([]);
     await again.kill();
   });

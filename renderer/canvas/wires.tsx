@@ -14,7 +14,7 @@ import { currentScene, useScene } from "./scene/current-scene";
 import { type Curve, curveBetween, curvePath, distance, pointOn, shifted } from "./scene/geometry";
 import { isCovered } from "./scene/hit-test";
 import { edgePoint, portPoint } from "./scene/ports";
-import { portOf, type WireView } from "./scene/scene";
+import { portOf, type WireView, wireId } from "./scene/scene";
 import "./wires.css";
 
 export type WireEdge = Edge<{ wire: WireView }>;
@@ -63,6 +63,15 @@ function BufferSize({ from, curve }: { from: SocketRef; curve: Curve }): ReactNo
 /** The middle of a shorter wire lies on a poem's rail, so it has words only while it is pointed at. */
 const LABELLED_LENGTH = 280;
 
+const spanOf = (curve: Curve): number => distance(curve[0], curve[3]);
+
+/** Wires from one output share a buffer, so only the longest tells its size. */
+function isLongestOfItsOutput({ id, from, curve }: WireView): boolean {
+  const isLonger = (other: WireView): boolean =>
+    other.id !== id && wireId(other.from) === wireId(from) && spanOf(other.curve) > spanOf(curve);
+  return ![...currentScene().wires.values()].some(isLonger);
+}
+
 export const Wire = memo(function Wire({
   id,
   data,
@@ -86,13 +95,14 @@ export const Wire = memo(function Wire({
     shifted(end.offset, { x: targetX, y: targetY }),
   );
   const path = curvePath(curve);
-  const isLong = distance(curve[0], curve[3]) > LABELLED_LENGTH;
+  const tellsSize =
+    wire.whole && (selected || lit || (spanOf(curve) > LABELLED_LENGTH && isLongestOfItsOutput(wire)));
   const converts = start.type !== end.type && end.type !== "any" && canConvert(start.type, end.type);
   return (
     <>
       {(selected || lit || traced) && <path className={clsx("wire-halo", selected && "selected")} d={path} />}
       <path className={clsx("wire", wire.whole && "whole")} d={path} stroke={socketColor(start.type)} />
-      {wire.whole && (selected || lit || isLong) && <BufferSize from={wire.from} curve={curve} />}
+      {tellsSize && <BufferSize from={wire.from} curve={curve} />}
       {converts && <Conversion wire={wire} at={pointOn(curve, 0.5)} named={selected || lit} />}
     </>
   );
