@@ -10,8 +10,8 @@ import { packageDirectory } from "../electron/host/paths";
 import { type Comparison, printComparisons, race } from "./support/report";
 
 const CASES = [
-  { work: "24 ray-marched frames", example: "carved-sphere", options: "--size 640x360 --frames 0..23" },
-  { work: "one flame", example: "flame-spiral", options: "--size 1280x720 --set Quality=400" },
+  { work: "96 ray-marched frames", example: "carved-sphere", options: "--size 640x360 --frames 0..95" },
+  { work: "one flame", example: "flame-spiral", options: "--size 1280x720 --frames 0..0 --set Quality=400" },
 ];
 
 const folder = mkdtempSync(join(tmpdir(), "quibble-bench-"));
