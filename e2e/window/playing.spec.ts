@@ -33,7 +33,9 @@ test("a pinned value becomes a named control, which the Play view shows alone", 
   await ui.expectDisc({ radius });
 });
 
-test("a control's loop button sets the picture moving, and holds it still again", async ({ ui }) => {
+test("a control's loop button sets the picture moving for any number of frames, and holds it still again", async ({
+  ui,
+}) => {
   await ui.open(spotWithControl());
   const choose = async (name: RegExp) => {
     await ui.button(/^Animate .* in a loop/, ui.inspector).click();
@@ -42,6 +44,11 @@ test("a control's loop button sets the picture moving, and holds it still again"
   await choose(/^Back and forth/);
   await expect(ui.button("Pause time")).toBeVisible();
   await expect.poll(async () => (await ui.disc()).radius, { intervals: [100] }).toBeGreaterThan(0.6);
+  await ui.fill("Frames", "20");
+  await ui.page.getByRole("slider", { name: "Frame" }).fill("10");
+  await expect.poll(async () => (await ui.disc()).radius).toBeGreaterThan(0.6);
+  await ui.page.getByRole("slider", { name: "Frame" }).fill("19");
+  await ui.expectDisc({ radius: 0.5 });
   await choose(/^Hold still/);
   await expect(ui.button("Play time")).toBeDisabled();
   await ui.expectDisc({ radius: 0.5 });

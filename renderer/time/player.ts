@@ -42,7 +42,8 @@ export function togglePlaying(): void {
 }
 
 export function seek(frame: number): void {
-  usePlayback.setState({ frame, playing: false });
+  // A keyframe may lie between two frames.
+  usePlayback.setState({ frame: Math.round(frame), playing: false });
 }
 
 export function step(by: 1 | -1): void {

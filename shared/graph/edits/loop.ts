@@ -85,7 +85,7 @@ function addWave(draft: Draft, ref: SocketRef, input: Socket, motion: Motion): v
 
 /** The last lies just past the time bar's end, where the first frame comes again. */
 function loopKeyframes(draft: Draft, ref: SocketRef, input: Socket, motion: Motion): Keyframe[] {
-  const end = Math.max(2, (draft.document.timeline ?? DEFAULT_TIMELINE).frameCount);
+  const end = (draft.document.timeline ?? DEFAULT_TIMELINE).frameCount;
   const value = Number(valueAt({ ...draft.node(ref.node), keyframes: undefined }, input, 0));
   const { min = 0, max = 1 } = input;
   if (motion === "cycle") {
@@ -96,7 +96,7 @@ function loopKeyframes(draft: Draft, ref: SocketRef, input: Socket, motion: Moti
   }
   return [
     { frame: 0, value, easing: "smooth" },
-    { frame: Math.floor(end / 2), value: farEnd(input, value, motion), easing: "smooth" },
+    { frame: Math.floor(end / 2) || end / 2, value: farEnd(input, value, motion), easing: "smooth" },
     { frame: end, value, easing: "smooth" },
   ];
 }

@@ -1,7 +1,8 @@
 import { DOCUMENT_LIMITS, formatCount } from "../file/limits";
-import { documentSchema, type GraphDocument } from "../schema";
+import { DEFAULT_TIMELINE, documentSchema, type GraphDocument } from "../schema";
 import { refuse, withoutUndefined } from "./draft";
 import { type EditResult, edit, type Target } from "./edit";
+import { stretchLoops } from "./looping-keyframes";
 
 export type Settings = Partial<
   Pick<GraphDocument, "title" | "description" | "width" | "height" | "timeline">
@@ -13,7 +14,7 @@ function requireCount(value: number, limit: number, what: string): void {
 }
 
 export function updateSettings(target: Target, settings: Settings): EditResult {
-  return edit(target, (draft) => {
+  return edit({ ...target, group: undefined }, (draft) => {
     const { title, description, width, height, timeline } = {
       ...target.document,
       ...withoutUndefined(settings),
@@ -27,6 +28,7 @@ export function updateSettings(target: Target, settings: Settings): EditResult {
           `Frames a second must be above 0 and at most ${formatCount(DOCUMENT_LIMITS.framesPerSecond)}.`,
         );
       }
+      stretchLoops(draft, (target.document.timeline ?? DEFAULT_TIMELINE).frameCount, timeline.frameCount);
     }
     draft.updateDocument({
       title: title || undefined,

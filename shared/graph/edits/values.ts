@@ -2,10 +2,11 @@ import equal from "fast-deep-equal";
 import { valueFault } from "../checks/check-scope";
 import { socketName } from "../checks/problem";
 import { isFixedInput } from "../checks/wire-rules";
-import type { Keyframe, SocketRef, Value } from "../schema";
+import { DEFAULT_TIMELINE, type Keyframe, type SocketRef, type Value } from "../schema";
 import { socketValue, TYPE_PHRASES } from "../socket-types";
 import { type Draft, refuse } from "./draft";
 import { type EditResult, edit, type Target } from "./edit";
+import { loopKind } from "./looping-keyframes";
 import { settle } from "./settle";
 
 /** `value` as the input would store it. */
@@ -42,13 +43,21 @@ function followSockets(draft: Draft, ref: SocketRef): void {
   settle(draft, "cut");
 }
 
-/** An input that has keyframes gets one at `frame`. */
+/** An input that has keyframes gets one at `frame`. The two ends of a closed loop change together. */
 export function setValue(target: Target, ref: SocketRef, value: Value, frame = 0): EditResult {
   return edit(target, (draft) => {
     const stored = checkedValue(draft, ref, value);
     const keyframes = draft.node(ref.node).keyframes?.[ref.socket];
-    if (keyframes?.length) draft.set("keyframes", ref, withKeyframe(keyframes, frame, stored));
-    else draft.set("values", ref, stored);
+    if (keyframes?.length) {
+      const { frameCount } = draft.document.timeline ?? DEFAULT_TIMELINE;
+      const ends = loopKind(keyframes, frameCount) === "closed" ? [0, frameCount] : [];
+      const frames = ends.includes(frame) ? ends : [frame];
+      draft.set(
+        "keyframes",
+        ref,
+        frames.reduce((all, each) => withKeyframe(all, each, stored), keyframes),
+      );
+    } else draft.set("values", ref, stored);
     followSockets(draft, ref);
   });
 }
