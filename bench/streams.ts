@@ -88,6 +88,19 @@ const JOBS: Job[] = [
     count: COUNT / 4,
     gpuTarget: 0.5,
   },
+  {
+    name: "argsort",
+    nodes: {
+      sort: ["sort_items", undefined, { keys: "<x.value" }],
+      end: ["@poem", undefined, { domain: 5 }],
+      last: ["last_item", "end", { items: "<sort.index" }],
+      key: ["gather", "end", { items: "<x.value", index: "<last.value" }],
+      out: out("<key.value"),
+    },
+    expected: 1,
+    count: COUNT / 4,
+    gpuTarget: 0.5,
+  },
 ];
 
 async function time({ name, nodes, expected, count = COUNT }: Job): Promise<number> {
@@ -117,11 +130,11 @@ const peerName = isGpu ? "CuPy" : "PyOpenCL";
 const peer = pythonFigures("streams-peer.py", peerName, [peerName, String(COUNT)]);
 const rows = JOBS.map((job, index) => ({ job, work: job.name, oursMs: ours[index] ?? 0 }));
 const title = `2^${Math.log2(COUNT)} floats (a quarter of that to sort) on ${engine.device.name}`;
-printComparisons(title, peerName, [
-  ...rows.map((row) => ({ ...row, peerMs: peer[row.work], target: isGpu ? row.job.gpuTarget : 2 })),
-  // Our sort also gives each key's index.
-  ...(isGpu ? [{ work: "sort, against argsort", oursMs: ours.at(-1) ?? 0, peerMs: peer.argsort }] : []),
-]);
+printComparisons(
+  title,
+  peerName,
+  rows.map((row) => ({ ...row, peerMs: peer[row.work], target: isGpu ? row.job.gpuTarget : 2 })),
+);
 const readMs = peer.sum;
 if (isGpu && readMs) {
   const bounded = rows.filter(({ job }) => !job.gpuTarget);

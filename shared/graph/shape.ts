@@ -52,6 +52,11 @@ export function carriedSockets(node: GraphNode): readonly SocketSpec[] {
   return node.sockets ?? [{ key: "value", label: "Value", type: "any" }];
 }
 
+/** The carried value that a socket starts, lends, takes back or ends, if any. */
+export function carriedKeyOf(node: GraphNode, socket: string): string | undefined {
+  return carriedSockets(node).find(({ key }) => [key, currentKey(key), nextKey(key)].includes(socket))?.key;
+}
+
 function slotsOf(node: GraphNode, { slots }: NodeDefinition): NodeShape["slots"] {
   if (!slots) return [];
   if ("names" in slots) return slots.names.map((label) => ({ id: label.toLowerCase(), label }));
@@ -145,10 +150,7 @@ const WIDENING: readonly SocketType[] = ["toggle", "integer", "number", "point",
 function familyOf(node: GraphNode, definition: NodeDefinition, socket: Socket): string {
   if (!definition.carries) return "";
   const key = socket.slot ? socket.key.slice(socket.slot.length + 1) : socket.key;
-  return (
-    carriedSockets(node).find((spec) => [spec.key, currentKey(spec.key), nextKey(spec.key)].includes(key))
-      ?.key ?? ""
-  );
+  return carriedKeyOf(node, key) ?? "";
 }
 
 /** Whether a node, or a verse in a group, turns whole numbers into numbers. */

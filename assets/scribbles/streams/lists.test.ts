@@ -136,6 +136,20 @@ onBothDevices(({ run, lengths, isFast }) => {
     },
   );
 
+  test.each(["keys", "index"])("a sort gives its %s alone", async (socket) => {
+    const data = { count: 4099, scale: 1 / 8, offset: -60, gaps: 17 };
+    const { values } = await run({
+      ...sampleNodes(data),
+      sorted: ["sort_items", undefined, { keys: "<data.x" }],
+      ...outputs({ only: `<sorted.${socket}` }),
+    });
+    const xs = samples(data);
+    expectSame(
+      values.only,
+      sortedOrder(xs).map((index) => (socket === "keys" ? xs[index] : index)),
+    );
+  });
+
   if (isFast)
     test("twenty million keys that differ in every byte come out sorted, and none is lost", async () => {
       const nodes = {

@@ -250,6 +250,42 @@ describe.each([
     expect(result).toEqual({ a: after(count), b: after(Math.max(count - 1, 0)) });
   });
 
+  test("Passes carries only the values that a result depends on", async () => {
+    const nodes = {
+      p: list(3),
+      passes: [
+        "@passes",
+        undefined,
+        {
+          count: 3,
+          a: "<p.index",
+          b: "<p.index",
+          c: "<p.index",
+          "a.next": "<f.result",
+          "b.next": "<g.result",
+          "c.next": "<h.result",
+        },
+        { sockets: ["a", "b", "c"].map((key) => ({ key, label: key, type: "number" })) },
+      ],
+      first: list(3, "passes"),
+      f: formula("first", "a + b", { a: "<passes.a.current", b: "<passes.b.current" }),
+      second: list(3, "passes"),
+      g: formula("second", "3 * b", { b: "<passes.b.current" }),
+      third: list(3, "passes"),
+      h: formula("third", "c + a", { a: "<passes.a.current", c: "<passes.c.current" }),
+    };
+    const poemsRun = ({ report }) =>
+      ["first", "second", "third"].filter((poem) => report.profile.some(({ node }) => node === poem));
+    for (const [key, expected, poems] of [
+      ["b", [0, 27, 54], ["second"]],
+      ["a", [0, 14, 28], ["first", "second"]],
+      ["c", [0, 9, 18], ["first", "second", "third"]],
+    ]) {
+      const result = await run({ ...nodes, o: out(`<passes.${key}`) }, {}, { fresh: true });
+      expect([result.values.out, poemsRun(result)]).toEqual([expected, poems]);
+    }
+  });
+
   test("Feedback builds its state from frame 0, whichever frames are asked for", async () => {
     const nodes = {
       p: list(3),

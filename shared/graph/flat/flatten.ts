@@ -22,6 +22,7 @@ import {
   type Sizing,
   shrinkPhotos,
 } from "./results";
+import { dropUnreadCarries } from "./unread-carries";
 
 export interface SourceRequest {
   kind: "photo" | "table";
@@ -174,7 +175,9 @@ export async function flatten<Source extends SourceInfo>(
   if (options.instrument) {
     const firstAdded = graph.nodes.length;
     results.push(...options.instrument({ graph, live, extents, results, probed }));
-    walk(graph.nodes.slice(firstAdded), domainSource, (node) => {
+    const added = graph.nodes.slice(firstAdded);
+    roots.push(...added);
+    walk(added, domainSource, (node) => {
       if (live.has(node)) return;
       live.add(node);
       distortions.expand(node);
@@ -183,7 +186,7 @@ export async function flatten<Source extends SourceInfo>(
   }
   return {
     graph,
-    live,
+    live: dropUnreadCarries(roots, extents),
     extents,
     results: results.filter(({ sink }) => sink.wires.size > 0),
     sources,
