@@ -203,6 +203,56 @@ test("a group is made, entered, left by its breadcrumb, saved to the library and
   await canvas.added("swirl");
 });
 
+test("a group is removed from the palette once nothing uses it", async ({ canvas }) => {
+  await canvas.open(SWIRLED);
+  await canvas.choose(canvas.title("swirl"), /^Group/);
+  await canvas.pick("Eddy", "Group as “Eddy”");
+  const entry = await canvas.paletteEntry("Eddy");
+  const remove = canvas.page.getByRole("button", { name: "Remove Eddy from this graph" });
+  await remove.click();
+  await expect(canvas.page.getByText("This group is still in use.")).toBeVisible();
+  await canvas.choose(canvas.root.getByRole("group", { name: "Eddy" }).locator(".node-title"), "Ungroup");
+  await canvas.paletteEntry("Eddy");
+  await remove.click();
+  await expect(entry).toBeHidden();
+  await expect.poll(() => canvas.document().groups).toBeUndefined();
+});
+
+test("a changed library group goes back to the library's, from inside or from its node", async ({
+  canvas,
+}) => {
+  await canvas.open({
+    ...SWIRLED,
+    blur: { type: "blur", x: 800, y: 60, wires: { picture: from("pattern", "color") } },
+    viewer: { type: "@viewer", x: 1050, y: 60, wires: { picture: from("blur", "picture") } },
+  });
+  const restore = canvas.page.getByRole("button", { name: "Use the library's", exact: true });
+  const name = canvas.page.getByRole("textbox", { name: "Group name" });
+  await canvas.click(canvas.title("blur"), { clickCount: 2 });
+  await expect(name).toHaveValue("Blur");
+  await expect(restore).toBeHidden();
+  await name.fill("Smudge");
+  await canvas.press("Enter");
+  await restore.click();
+  await expect(name).toHaveValue("Blur");
+  await canvas.press("ControlOrMeta+Z");
+  await canvas.root.getByRole("button", { name: "Graph", exact: true }).click();
+  await expect(canvas.title("blur")).toHaveText("Smudge");
+  await restore.click();
+  await expect(canvas.title("blur")).toHaveText("Blur");
+});
+
+test("a wire to a socket that is gone is removed from the inspector", async ({ canvas }) => {
+  await canvas.open({
+    ...SWIRLED,
+    pattern: { ...SWIRLED.pattern!, wires: { gone: from("swirl", "result") } },
+  });
+  await canvas.click(canvas.title("pattern"));
+  await canvas.page.getByRole("button", { name: "Remove broken wires" }).click();
+  await canvas.expectNodes(({ pattern }) => pattern!.wires).toBeUndefined();
+  await expect(canvas.node("pattern")).not.toHaveAttribute("data-problem");
+});
+
 test("effects show their order, which their badge changes", async ({ canvas }) => {
   await canvas.open({
     poem: { type: "@poem", x: 0, y: 0 },

@@ -105,6 +105,29 @@ test("keyframes are set in the inspector, marked on the time bar and eased", asy
   await ui.expectDisc({ radius: 0.3 });
 });
 
+test("a keyframe is moved by its mark on the time bar, or by typing its frame", async ({ ui }) => {
+  const radius = [0, 4].map((frame) => ({ frame, value: 0.1 + frame * 0.2, easing: "linear" as const }));
+  await ui.open({ ...spot({ keyframes: { radius } }), timeline: { frameCount: 9, framesPerSecond: 10 } });
+  await ui.inspect("spot");
+  const [frame, slider] = [ui.page.getByTestId("frame"), ui.page.getByRole("slider", { name: "Frame" })];
+  const mark = ui.page.getByTestId("keyframe-mark").last();
+  await mark.click();
+  await expect(frame).toHaveText("4");
+  await ui.drag(mark, (await slider.boundingBox())!.width / 2);
+  await expect(frame).toHaveText("8");
+  await slider.fill("2");
+  await ui.expectDisc({ radius: 0.3 });
+
+  await ui.button("Next keyframe of Radius").click();
+  await ui.fill("Keyframe of Radius", "2");
+  await expect(frame).toHaveText("2");
+  await slider.fill("1");
+  await ui.expectDisc({ radius: 0.5 });
+  await ui.fill("Keyframe of Radius", "2");
+  await expect(ui.page.getByText("There is already a keyframe at frame 2.")).toBeVisible();
+  await expect(ui.inspector.getByRole("textbox", { name: "Keyframe of Radius" })).toHaveValue("0");
+});
+
 test("a simulation takes exactly one step for each frame, past the timeline's end", async ({ ui }) => {
   await ui.open(counter());
   const frame = ui.page.getByTestId("frame");

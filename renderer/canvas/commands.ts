@@ -1,3 +1,4 @@
+import { checkScope } from "#shared/graph/checks/check-scope";
 import { poemOf } from "#shared/graph/checks/structure";
 import { copyNodes, duplicateNodes, pasteNodes } from "#shared/graph/edits/clipboard";
 import { disconnect } from "#shared/graph/edits/connect";
@@ -6,14 +7,14 @@ import { ungroupNode } from "#shared/graph/edits/grouping";
 import { placeAt } from "#shared/graph/edits/layout";
 import { fusePoems, splitHere } from "#shared/graph/edits/poems";
 import { setBypassed, setCollapsed } from "#shared/graph/edits/properties";
-import { deleteAndReconnect, deleteNodes } from "#shared/graph/edits/remove";
+import { deleteAndReconnect, deleteNodes, isBrokenWire, removeBrokenWires } from "#shared/graph/edits/remove";
 import type { CommandHandler, CommandHandlers } from "../commands/registry";
 import { apply } from "../state/document";
 import { useScope } from "../state/scope";
 import { rememberLayout, useSettings } from "../state/settings";
 import { addAt, addInView, selectedPlace } from "./add-node";
 import { useCanvas } from "./canvas-state";
-import { enterGroup, leaveGroups, saveGroup } from "./groups";
+import { editedLibraryGroup, enterGroup, forgetGroup, leaveGroups, saveGroup } from "./groups";
 import { currentScene } from "./scene/current-scene";
 import { centreOf } from "./scene/geometry";
 import type { NodeView } from "./scene/scene";
@@ -120,6 +121,10 @@ export const CANVAS_COMMANDS: CommandHandlers = {
     },
   },
   "edit.dissolve": onSelection((ids) => remove(deleteAndReconnect, ids, "Delete and reconnect")),
+  "edit.broken-wires": {
+    enabled: () => checkScope(useScope.getState().scope).some(isBrokenWire),
+    run: () => apply(removeBrokenWires, "Remove broken wires"),
+  },
   "edit.select-all": () => selectNodes([...currentScene().nodes.keys()]),
   "edit.select-none": () => selectNodes([]),
 
@@ -179,6 +184,10 @@ export const CANVAS_COMMANDS: CommandHandlers = {
     enabled: () => useScope.getState().path.length > 0,
   },
   "node.save-group": onSoleNode(saveGroup, isGroup),
+  "node.library-group": {
+    enabled: () => editedLibraryGroup() !== undefined,
+    run: () => forgetGroup(editedLibraryGroup() as string, "Use the library's group"),
+  },
   "node.tidy": tidy,
 
   "view.fit": () => fit(currentScene().bounds),

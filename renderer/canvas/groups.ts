@@ -1,8 +1,10 @@
 import { toast } from "sonner";
+import { removeGroup } from "#shared/graph/edits/group-sockets";
 import { attempt } from "../files/outcome";
+import { apply } from "../state/document";
 import { setPath, useScope } from "../state/scope";
 import type { NodeView } from "./scene/scene";
-import { selectNodes } from "./selection";
+import { selectedIds, selectNodes } from "./selection";
 import { focusCanvas } from "./viewport";
 
 export function enterGroup(id: string): void {
@@ -22,4 +24,17 @@ export async function saveGroup({ node, definition }: NodeView): Promise<void> {
   const call = window.quibble.saveGroup(useScope.getState().target.document, node.type);
   if (await attempt("Could not save the group", call))
     toast.success(`${definition?.label} is now in your library.`);
+}
+
+/** The type of the selected group, or with no selection the open one, if the document has its own version of the library's. */
+export function editedLibraryGroup(): string | undefined {
+  const { target, scope } = useScope.getState();
+  const [id, second] = selectedIds();
+  const type = id === undefined ? target.group : second === undefined ? scope.nodes[id]?.type : undefined;
+  const isOwn = type !== undefined && Object.hasOwn(target.document.groups ?? {}, type);
+  return isOwn && target.library.definitions.has(type) ? type : undefined;
+}
+
+export function forgetGroup(type: string, label: string): void {
+  apply((target) => removeGroup(target, type), label);
 }

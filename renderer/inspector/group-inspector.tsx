@@ -13,6 +13,7 @@ import { ValueField } from "../fields/value-field";
 import { apply, gestureHandlers } from "../state/document";
 import { IconButton } from "../ui/button";
 import { TextArea, TextInput } from "../ui/inputs";
+import { LibraryGroupButton } from "./library-group-button";
 import { Section } from "./section";
 import { RangeRows, TYPE_CHOICES, TypeSelect } from "./socket-spec";
 
@@ -82,7 +83,7 @@ export function GroupInspector({ group }: { group: Group }): ReactNode {
     apply((target) => updateGroup(target, patch), "Change group");
   return (
     <>
-      <Section title="Group">
+      <Section title="Group" action={<LibraryGroupButton />}>
         <div className="form">
           <span>Name</span>
           <TextInput label="Group name" text={group.label} onCommit={(label) => change({ label })} />

@@ -2,8 +2,9 @@ import { ChevronLeft, ChevronRight, Diamond, Pin, RotateCcw, Unplug } from "luci
 import type { ReactNode } from "react";
 import { disconnect } from "#shared/graph/edits/connect";
 import { promoteToControl } from "#shared/graph/edits/controls";
-import { canKeyframe, setEasing, toggleKeyframe } from "#shared/graph/edits/keyframes";
+import { canKeyframe, moveKeyframe, setEasing, toggleKeyframe } from "#shared/graph/edits/keyframes";
 import { resetValue } from "#shared/graph/edits/values";
+import { DOCUMENT_LIMITS } from "#shared/graph/file/limits";
 import type { Keyframe, SocketRef } from "#shared/graph/schema";
 import type { Scope } from "#shared/graph/shape";
 import { TYPE_PHRASES } from "#shared/graph/socket-types";
@@ -16,6 +17,7 @@ import { LoopMenu } from "../time/loop-menu";
 import { seek } from "../time/player";
 import { IconButton } from "../ui/button";
 import { Select } from "../ui/inputs";
+import { NumberInput } from "../ui/number-input";
 import { Tooltip } from "../ui/tooltip";
 import { InputField } from "./input-field";
 import type { Input } from "./inputs";
@@ -59,7 +61,7 @@ function KeyframeToggle({ at, label, keyframes }: KeyedProps): ReactNode {
   );
 }
 
-/** Steps among an input's keyframes, and shapes the stretch that the time bar stands in. */
+/** Steps among an input's keyframes, and moves and shapes the stretch that the time bar stands in. */
 function KeyframeRow({ at, label, keyframes }: KeyedProps): ReactNode {
   const current = usePlayback(
     ({ frame }) => keyframes.findLast((each) => each.frame <= frame) ?? keyframes[0],
@@ -69,7 +71,20 @@ function KeyframeRow({ at, label, keyframes }: KeyedProps): ReactNode {
   if (!current) return null;
   return (
     <div className="row keyframe-row">
-      <span className="muted figures">From frame {current.frame}</span>
+      <span className="muted">From frame</span>
+      {/* Time stands still while a frame is typed, so that it is this keyframe that moves. */}
+      <div className="keyframe-frame" onFocusCapture={() => seek(current.frame)}>
+        <NumberInput
+          whole
+          min={0}
+          max={DOCUMENT_LIMITS.frameCount}
+          label={`Keyframe of ${label}`}
+          value={current.frame}
+          onChange={(to) =>
+            apply((target) => moveKeyframe(target, at, current.frame, to), "Move keyframe") && seek(to)
+          }
+        />
+      </div>
       <Select
         label={`Easing of ${label}`}
         value={current.easing}

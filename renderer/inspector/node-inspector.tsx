@@ -1,8 +1,9 @@
-import { BookOpen, Code, Eye, FolderOpen, PinOff, Plus, Trash2 } from "lucide-react";
+import { BookOpen, Code, Eye, FolderOpen, PinOff, Plus, Trash2, Unplug } from "lucide-react";
 import type { ReactNode } from "react";
 import { demoteControl, updateControl } from "#shared/graph/edits/controls";
 import { addCarried, removeCarried, updateCarried } from "#shared/graph/edits/frame-sockets";
 import { renameNode } from "#shared/graph/edits/properties";
+import { isBrokenWire } from "#shared/graph/edits/remove";
 import { hasEditableCode } from "#shared/graph/imported/nodes";
 import type { GraphNode, SocketSpec } from "#shared/graph/schema";
 import { carriedSockets, type NodeShape, type Scope, shapeOf } from "#shared/graph/shape";
@@ -20,6 +21,7 @@ import { TextArea, TextInput } from "../ui/inputs";
 import { Tooltip } from "../ui/tooltip";
 import { InputRow, SocketLabel } from "./input-row";
 import { setInput } from "./inputs";
+import { LibraryGroupButton } from "./library-group-button";
 import { Section } from "./section";
 import { RangeRows, TYPE_CHOICES, TypeSelect } from "./socket-spec";
 
@@ -66,6 +68,11 @@ function Heading({ id, node, shape: { definition, label } }: NodeProps & { shape
         {definition?.help ?? `The library has no node called "${node.type}".`}
       </p>
       {diagnostics.length > 0 && <ProblemList diagnostics={diagnostics} />}
+      {diagnostics.some(isBrokenWire) && isCommandEnabled("edit.broken-wires") && (
+        <CommandButton small variant="outline" command="edit.broken-wires" icon={Unplug}>
+          {COMMANDS["edit.broken-wires"].label}
+        </CommandButton>
+      )}
       {(definition?.code || hasEditableCode(node.type)) && (
         <CommandButton small variant="outline" command={codeCommand} icon={Code}>
           {COMMANDS[codeCommand].label}
@@ -76,6 +83,7 @@ function Heading({ id, node, shape: { definition, label } }: NodeProps & { shape
           Open group
         </CommandButton>
       )}
+      <LibraryGroupButton />
     </div>
   );
 }

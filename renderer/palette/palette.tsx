@@ -1,14 +1,15 @@
-import { ChevronRight, Search } from "lucide-react";
+import { ChevronRight, Search, Trash2 } from "lucide-react";
 import { type KeyboardEvent, memo, type ReactNode, useMemo, useState } from "react";
 import type { NodeDefinition } from "#shared/library/types";
 import { addInView } from "../canvas/add-node";
 import { dragNewNode } from "../canvas/gestures/drag-new-node";
+import { forgetGroup } from "../canvas/groups";
 import { helpOn } from "../canvas/help/help-card";
 import { NodeHelp } from "../canvas/help/help-text";
 import { CommandButton } from "../commands/command-button";
 import { useLibrary } from "../state/library";
 import { useScope } from "../state/scope";
-
+import { IconButton } from "../ui/button";
 import { categoriesOf, createSearch } from "./catalogue";
 import { NodeIcon } from "./node-icon";
 import "./palette.css";
@@ -16,8 +17,10 @@ import "./palette.css";
 const OPEN_AT_FIRST = 2;
 
 const Entry = memo(function Entry({ definition }: { definition: NodeDefinition }): ReactNode {
+  const { type, kind, label } = definition;
+  const isOwnGroup = useLibrary(({ base }) => kind === "group" && !base.definitions.has(type));
   return (
-    <li>
+    <li className="palette-row">
       <button
         type="button"
         className="palette-entry"
@@ -25,11 +28,20 @@ const Entry = memo(function Entry({ definition }: { definition: NodeDefinition }
         {...helpOn("right", () => <NodeHelp definition={definition} />)}
         onPointerDown={({ nativeEvent }) => dragNewNode(nativeEvent, definition)}
         // A click by pointer is the end of the press above; this is the keyboard's.
-        onClick={({ detail }) => detail === 0 && addInView(definition.type)}
+        onClick={({ detail }) => detail === 0 && addInView(type)}
       >
         <NodeIcon definition={definition} />
-        <span className="truncate">{definition.label}</span>
+        <span className="truncate">{label}</span>
       </button>
+      {isOwnGroup && (
+        <IconButton
+          small
+          icon={Trash2}
+          tabIndex={-1}
+          label={`Remove ${label} from this graph`}
+          onClick={() => forgetGroup(type, "Remove group")}
+        />
+      )}
     </li>
   );
 });

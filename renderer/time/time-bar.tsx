@@ -1,37 +1,14 @@
 import { Pause, Play, Repeat, SkipBack, StepForward } from "lucide-react";
 import type { ReactNode } from "react";
-import { useShallow } from "zustand/react/shallow";
-import { DEFAULT_TIMELINE, type Nodes } from "#shared/graph/schema";
+import { DEFAULT_TIMELINE } from "#shared/graph/schema";
 import { CommandButton } from "../commands/command-button";
 import { isAnimated, useTraits } from "../preview/traits";
 import { useDocument } from "../state/document";
 import { usePlayback } from "../state/playback";
-import { useScope } from "../state/scope";
 import { IconButton } from "../ui/button";
+import { KeyframeMarks } from "./keyframe-marks";
 import { seek } from "./player";
 import "./time-bar.css";
-
-function keyedFrames(nodes: Nodes): number[] {
-  const keyframes = Object.values(nodes).flatMap((node) => Object.values(node.keyframes ?? {}).flat());
-  return [...new Set(keyframes.map(({ frame }) => frame))].sort((a, b) => a - b);
-}
-
-function KeyframeMarks({ lastFrame }: { lastFrame: number }): ReactNode {
-  const frames = useScope(useShallow(({ scope }) => keyedFrames(scope.nodes)));
-  return (
-    <div className="keyframe-marks">
-      {frames
-        .filter((frame) => frame <= lastFrame)
-        .map((frame) => (
-          <span
-            key={frame}
-            data-testid="keyframe-mark"
-            style={{ left: `${(frame / (lastFrame || 1)) * 100}%` }}
-          />
-        ))}
-    </div>
-  );
-}
 
 function Scrubber({ lastFrame }: { lastFrame: number }): ReactNode {
   const frame = usePlayback((state) => state.frame);

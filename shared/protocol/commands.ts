@@ -55,6 +55,7 @@ const TABLE = {
         keys: ["Mod+Delete", "Mod+Backspace"],
         search: "dissolve remove",
       },
+      "edit.broken-wires": { label: "Remove broken wires", search: "delete missing socket" },
     },
     {
       "edit.select-all": { label: "Select all", keys: ["Mod+A"] },
@@ -90,6 +91,7 @@ const TABLE = {
       "node.enter-group": { label: "Open group", keys: ["Mod+ArrowDown"], search: "enter inside" },
       "node.leave-group": { label: "Leave group", keys: ["Mod+ArrowUp"], search: "exit parent" },
       "node.save-group": { label: "Save group to my library" },
+      "node.library-group": { label: "Use the library's group", search: "reset revert original" },
     },
     { "node.tidy": { label: "Tidy layout", keys: ["Shift+L"], search: "arrange align" } },
   ],

@@ -34,6 +34,7 @@ function sectionsFor({ at, hit }: CanvasMenu): Item[][] {
         commands("node.search", "node.add-note", "edit.paste"),
         commands("node.new-verse", "node.new-stanza"),
         commands("node.group", "edit.select-all", "node.tidy", "view.fit", "node.leave-group"),
+        commands("edit.broken-wires", "node.library-group"),
       ];
     case "wire": {
       const search = { at: flowPosition(at.x, at.y), splice: hit.wire.to };
@@ -65,6 +66,7 @@ function sectionsFor({ at, hit }: CanvasMenu): Item[][] {
           "node.group",
           "node.ungroup",
           "node.save-group",
+          "node.library-group",
         ),
         hit.view.definition?.kind === "poem" ? commands("run.explain-cost", "run.tune") : [],
         commands("edit.cut", "edit.copy", "edit.duplicate", "edit.delete", "edit.dissolve"),

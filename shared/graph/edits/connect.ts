@@ -144,10 +144,6 @@ export function connect(target: Target, from: SocketRef, to: SocketRef): EditRes
   return edit(target, (draft) => join(draft, { from, to }));
 }
 
-export function connectToNode(target: Target, end: SocketEnd, id: string): EditResult {
-  return edit(target, (draft) => joinToNode(draft, end, id));
-}
-
 /** Puts a node into the wire that feeds `to`. */
 export function spliceNode(target: Target, id: string, to: SocketRef): EditResult {
   return edit(target, (draft) => spliceInto(draft, id, to));

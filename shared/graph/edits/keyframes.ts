@@ -50,10 +50,6 @@ function change(draft: Draft, ref: SocketRef, frame: number, fields: Partial<Key
   );
 }
 
-export function removeKeyframe(target: Target, ref: SocketRef, frame: number): EditResult {
-  return edit(target, (draft) => remove(draft, ref, frame));
-}
-
 /** The input goes back to the value that it had before its keyframes. */
 export function clearKeyframes(target: Target, ref: SocketRef): EditResult {
   return edit(target, (draft) => draft.set("keyframes", ref, undefined));
@@ -67,12 +63,24 @@ export function toggleKeyframe(target: Target, ref: SocketRef, frame: number): E
   });
 }
 
+function move(draft: Draft, ref: SocketRef, from: number, to: number): void {
+  if (!Number.isFinite(to)) refuse("That is not a frame.");
+  if (to !== from && keyframesOf(draft, ref).some(({ frame }) => frame === to))
+    refuse(`There is already a keyframe at frame ${to}.`);
+  change(draft, ref, from, { frame: to });
+}
+
 export function moveKeyframe(target: Target, ref: SocketRef, from: number, to: number): EditResult {
+  return edit(target, (draft) => move(draft, ref, from, to));
+}
+
+/** Moves every keyframe that the canvas has at one frame. */
+export function moveKeyframesAt(target: Target, from: number, to: number): EditResult {
   return edit(target, (draft) => {
-    if (!Number.isFinite(to)) refuse("That is not a frame.");
-    if (to !== from && keyframesOf(draft, ref).some(({ frame }) => frame === to))
-      refuse(`There is already a keyframe at frame ${to}.`);
-    change(draft, ref, from, { frame: to });
+    for (const [node, { keyframes = {} }] of Object.entries(draft.nodes)) {
+      for (const [socket, track] of Object.entries(keyframes))
+        if (track.some(({ frame }) => frame === from)) move(draft, { node, socket }, from, to);
+    }
   });
 }
 

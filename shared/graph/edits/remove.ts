@@ -92,14 +92,16 @@ export function deleteAndReconnect(target: Target, ids: readonly string[]): Edit
   });
 }
 
-/** Removes the wires whose nodes or sockets are gone, as after a change in the library. They cannot be clicked. */
+/** Whether a problem is a wire whose node or socket is gone, as after a change of code. */
+export function isBrokenWire({ code }: { code: string }): boolean {
+  return ["dangling-wire", "unknown-input", "unknown-output"].includes(code);
+}
+
 export function removeBrokenWires(target: Target): EditResult {
   return edit(target, (draft) => {
-    for (const { code, node, socket = "", message } of checkScope(draft.scope)) {
+    for (const { node, socket = "", message } of checkScope(draft.scope).filter(isBrokenWire)) {
       const from = draft.node(node).wires?.[socket];
-      if (from && ["dangling-wire", "unknown-input", "unknown-output"].includes(code)) {
-        cutWire(draft, { from, to: { node, socket } }, message);
-      }
+      if (from) cutWire(draft, { from, to: { node, socket } }, message);
     }
     settle(draft, "cut");
   });

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { duplicateNodes } from "./clipboard";
 import { demoteControl, listControls, promoteToControl, updateControl } from "./controls";
-import { moveKeyframe, removeKeyframe, setEasing, toggleKeyframe } from "./keyframes";
+import { moveKeyframe, moveKeyframesAt, setEasing, toggleKeyframe } from "./keyframes";
 import { moveNodes } from "./move";
 import { renameNode, setBypassed, setCollapsed } from "./properties";
 import { sameResults } from "./same-results";
@@ -50,9 +50,23 @@ test("a keyframed value is set at the frame, and the last keyframe leaves its va
   expect(editor.refusal(moveKeyframe, scale, 5, 10)).toContain("already a keyframe");
   expect(editor.refusal(toggleKeyframe, ref("noise.style"), 0)).toContain("cannot change over time");
   editor.apply(toggleKeyframe, scale, 10);
-  editor.apply(removeKeyframe, scale, 5);
+  editor.apply(toggleKeyframe, scale, 5);
   expect(editor.node("noise")).toMatchObject({ values: { scale: 9 } });
   expect(editor.node("noise").keyframes).toBeUndefined();
+});
+
+test("the keyframes of one frame move together, or not at all", () => {
+  const editor = chain();
+  const frames = () =>
+    Object.values(editor.node("noise").keyframes).map((track) => track.map(({ frame }) => frame));
+  for (const frame of [10, 20]) editor.apply(toggleKeyframe, scale, frame);
+  for (const frame of [10, 30]) editor.apply(toggleKeyframe, ref("noise.point"), frame);
+  expect(editor.refusal(moveKeyframesAt, 10, 30)).toContain("already a keyframe");
+  editor.apply(moveKeyframesAt, 10, 25);
+  expect(frames()).toEqual([
+    [20, 25],
+    [25, 30],
+  ]);
 });
 
 test("a control takes over a value with its range and keyframes, and gives them back", () => {

@@ -5,9 +5,9 @@ import { socketValue } from "../../socket-types";
 import { addNode } from "../add";
 import { acceptsWire, connectionCheck } from "../can-connect";
 import { copyNodes, duplicateNodes, pasteNodes } from "../clipboard";
-import { connect, connectToNode, disconnect, moveWire, spliceNode } from "../connect";
+import { connect, disconnect, joinToNode, moveWire, spliceNode } from "../connect";
 import { demoteControl, promoteToControl, updateControl } from "../controls";
-import { type EditResult, type SocketEnd, scopeOf, type Target } from "../edit";
+import { type EditResult, edit, type SocketEnd, scopeOf, type Target } from "../edit";
 import { reorderEffect } from "../effects";
 import { addCarried, addSlot, removeCarried, removeSlot, updateCarried } from "../frame-sockets";
 import {
@@ -91,7 +91,7 @@ export function randomEdit(target: Target, random: () => number): { name: string
     [2, "view", () => addNode(target, pick(["@viewer", "@output"]), { connect: end("output") })],
     [10, "connect", sensibleWire],
     [2, "connect blindly", () => connect(target, end("output"), end("input"))],
-    [2, "connect to a node", () => connectToNode(target, anyEnd(), id())],
+    [2, "connect to a node", () => edit(target, (draft) => joinToNode(draft, anyEnd(), id()))],
     [1, "move a wire", () => moveWire(target, wired(), end("input"))],
     [1, "splice", () => spliceNode(target, id(), wired())],
     [1, "disconnect", () => disconnect(target, [wired()])],
