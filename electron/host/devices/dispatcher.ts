@@ -4,6 +4,9 @@ import { isAbort, type Member, type Team } from "./team";
 /** Idle devices are offered work this often, since a slow device's may have become worth taking over. */
 const OFFER_INTERVAL_MS = 50;
 
+/** How long another device is waited for, where nothing tells how long its work should take. */
+export const PATIENCE_MS = 30_000;
+
 /** Ends the run, whichever device met it. */
 export class RunError extends Error {}
 

@@ -1,5 +1,5 @@
 import type { RenderedFrame, RenderOptions } from "../pipeline/types";
-import { Dispatcher, RunError } from "./dispatcher";
+import { Dispatcher, PATIENCE_MS, RunError } from "./dispatcher";
 import { type Film, runJob } from "./frame-work";
 import type { Member, Team } from "./team";
 
@@ -55,7 +55,7 @@ export async function* framesAtOnce(
       { length: Math.min(reach, frames.length - next) },
       (_, ahead) => next + ahead,
     ).filter((index) => !finished.has(index));
-    const dueMs = performance.now() - OVERDUE_RATIO * (lastFrameMs.get(member) ?? Number.POSITIVE_INFINITY);
+    const dueMs = performance.now() - OVERDUE_RATIO * (lastFrameMs.get(member) ?? PATIENCE_MS);
     return (
       open.find((index) => othersOn(index).length === 0) ??
       open.find((index) => othersOn(index).every(([, { startMs }]) => startMs < dueMs))

@@ -1,5 +1,6 @@
 import type { DeviceInfo, DeviceList, Job, RunOutcome } from "#shared/protocol/engine";
 import type { Engine, RunOptions } from "../engine/types";
+import { onAdvance } from "./on-advance";
 
 /** PoCL's client rewrites this into an option that its own server refuses. */
 const REFUSED_FLAG = "-cl-denorms-are-zero";
@@ -42,10 +43,9 @@ export class RemoteEngine implements Engine {
     const plan = { ...job.plan, programs: Object.fromEntries(programs) };
 
     const watch = setInterval(() => void this.link.check(), stallMs);
-    let lastProgress = "";
+    const refresh = onAdvance(() => watch.refresh());
     const onProgress: RunOptions["onProgress"] = (progress) => {
-      if (JSON.stringify(progress) !== lastProgress) watch.refresh();
-      lastProgress = JSON.stringify(progress);
+      refresh(progress);
       options.onProgress?.(progress);
     };
     try {

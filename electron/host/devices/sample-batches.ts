@@ -3,8 +3,9 @@ import type { Accumulation } from "#shared/plan/accumulations";
 import { type Batch, BatchPlans } from "#shared/plan/batch-plans";
 import type { Job, OutputData, RunReport } from "#shared/protocol/engine";
 import type { RenderedFrame, RenderOptions } from "../pipeline/types";
-import { Dispatcher } from "./dispatcher";
+import { Dispatcher, PATIENCE_MS } from "./dispatcher";
 import { type DeviceWork, type FrameWork, runJob } from "./frame-work";
+import { onAdvance } from "./on-advance";
 import type { Member, Team } from "./team";
 
 const BATCH_MS = 500;
@@ -25,12 +26,16 @@ interface Share {
   /** Absent until it has run a batch. */
   unitsPerMs?: number;
   idleSinceMs: number;
-  /** A faster device has taken its share over. */
+  /** When its job began, or last showed progress. */
+  heardMs: number;
+  /** Another device has taken its share over. */
   isBenched: boolean;
 }
 
 const unitsIn = (batches: readonly Batch[]): number =>
   batches.reduce((sum, { start, end }) => sum + end - start, 0);
+
+const unitsAtStake = ({ held, running }: Share): number => unitsIn(running ? [running, ...held] : held);
 
 /**
  * Draws one frame on several devices. Each adds batches to sums of its own, and at the end the one that
@@ -48,6 +53,8 @@ class BatchedFrame {
   private parcel?: { parts: OutputData[]; held: Share["held"] };
   /** The device that is handing in, merging or finishing. */
   private gatherer?: Share;
+  /** Doubles each time it runs out, so that a step which is merely slow does end. */
+  private patienceMs = PATIENCE_MS;
   private result?: RenderedFrame;
 
   constructor(
@@ -75,6 +82,7 @@ class BatchedFrame {
       held: [],
       lastUnits: 0,
       idleSinceMs: 0,
+      heardMs: 0,
       isBenched: false,
     };
     this.shares.set(member, share);
@@ -84,6 +92,7 @@ class BatchedFrame {
   private assign(share: Share): void {
     if (this.result) return;
     const shares = this.team.members.map((member) => this.shareOf(member));
+    this.relieveSilent(share, shares);
     if (share.isBenched && shares.some(({ isBenched }) => !isBenched)) return;
     share.isBenched = false;
     if (this.waiting.length === 0) this.takeOver(share, shares);
@@ -95,10 +104,25 @@ class BatchedFrame {
   private takeOver({ unitsPerMs, idleSinceMs }: Share, shares: readonly Share[]): void {
     if (unitsPerMs === undefined) return;
     const affordable = (performance.now() - idleSinceMs) * unitsPerMs;
-    const slow = shares.find(({ running, held }) => running && unitsIn([running, ...held]) < affordable);
-    if (!slow) return;
-    slow.isBenched = true;
-    this.dispatcher.cancel(slow.member);
+    const slow = shares.find((other) => other.running && unitsAtStake(other) < affordable);
+    if (slow) this.bench(slow);
+  }
+
+  /** At any step, a device that has been silent for that long and a while more is taken to hang. */
+  private relieveSilent(idle: Share, shares: readonly Share[]): void {
+    const silent = shares.find((other) => {
+      if (!other.running && other !== this.gatherer) return false;
+      const redoMs = unitsAtStake(other) / (idle.unitsPerMs ?? other.unitsPerMs ?? Number.POSITIVE_INFINITY);
+      return performance.now() - other.heardMs > redoMs + this.patienceMs;
+    });
+    if (!silent) return;
+    this.patienceMs *= 2;
+    this.bench(silent);
+  }
+
+  private bench(share: Share): void {
+    share.isBenched = true;
+    this.dispatcher.cancel(share.member);
   }
 
   private gather(share: Share, shares: readonly Share[]): void {
@@ -183,6 +207,7 @@ class BatchedFrame {
 
   private async handIn(share: Share, signal: AbortSignal): Promise<void> {
     const { outputs } = await this.run(share, signal, ({ plan }) => ({ plan: this.plans.handIn(plan) }));
+    signal.throwIfAborted();
     this.parcel = { parts: outputs, held: share.held.splice(0) };
   }
 
@@ -193,6 +218,7 @@ class BatchedFrame {
       plan: this.plans.merge(job.plan),
       inputs: { ...job.inputs, ...Object.fromEntries(inputs) },
     }));
+    signal.throwIfAborted();
     share.held.push(...held);
     this.parcel = undefined;
   }
@@ -222,10 +248,15 @@ class BatchedFrame {
     signal: AbortSignal,
     change: (job: Job) => Partial<Job>,
   ): Promise<RunReport> {
+    const hear = (): void => {
+      share.heardMs = performance.now();
+    };
+    hear();
     share.work ??= this.frame.on(share.member.device);
     const startMs = performance.now() - this.startMs;
     const report = await runJob(share.member, share.work, change(share.work.job), {
       signal,
+      onProgress: onAdvance(hear),
       onActivity: this.options.onActivity,
     });
     this.reports.push({ report: { ...report, outputs: [] }, startMs });

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { once } from "node:events";
+import { EventEmitter, once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 import type { GraphDocument } from "#shared/graph/schema";
@@ -62,9 +62,22 @@ async function draw(document: GraphDocument, options: RenderOptions = {}) {
   return hashes;
 }
 
+/** The clock of `inStep`. */
+let nowMs = 0;
+
+const hangForAges: Meddler = async (job, options) => {
+  const ticking = setInterval(() => {
+    nowMs += 1000;
+    options.onProgress?.({ phase: "running", fraction: 0.5 });
+  }, 10);
+  const outcome = await hang(job, options);
+  clearInterval(ticking);
+  return outcome;
+};
+
 /** Time passes only as batches start, so that neither device's share is taken over, however busy the machine. */
 function inStep(more?: Meddler): Meddler[] {
-  let nowMs = performance.now();
+  nowMs = performance.now();
   const clock = vi.spyOn(performance, "now").mockImplementation(() => nowMs);
   onTestFinished(() => clock.mockRestore());
   const meddler: Meddler = (job, options) => {
@@ -156,13 +169,36 @@ describe("sample batches", () => {
     expect(warnings).toEqual([expect.stringContaining("what it had drawn so far was lost")]);
   });
 
-  test("the share of a device that hangs is taken over", async () => {
+  test("the share of a device that stops among its batches is taken over", async () => {
+    const stopped = new EventEmitter();
+    const hasStopped = once(stopped, "hang").then(() => undefined);
     let seenCount = 0;
     const { team } = teamOf([
-      undefined,
-      (job, options) => (++seenCount > 1 ? hang(job, options) : undefined),
+      () => hasStopped,
+      (job, options) => (++seenCount > 1 && stopped.emit("hang") ? hang(job, options) : undefined),
     ]);
     expect(await draw(flame, { team })).toEqual(await draw(flame));
+    expect(team.contributions.map(({ frames }) => Math.round(frames * 1000))).toEqual([1000, 0]);
+  });
+
+  test.each(["hand-in", "merge", "finish"])("a device that hangs at a %s costs no sample", async (stage) => {
+    let seenCount = 0;
+    const { team, warnings } = teamOf(
+      inStep((job, options) =>
+        stageOf(job) === stage && ++seenCount === 1 ? hangForAges(job, options) : undefined,
+      ),
+    );
+    expect(await draw(flame, { team })).toEqual(await draw(flame));
+    expect([seenCount > 0, warnings]).toEqual([true, []]);
+  });
+
+  test("a device that has had no batch takes over from one that hangs on the only one", async () => {
+    const dots = example("sierpinski");
+    dots.nodes.orbits!.values = { ...dots.nodes.orbits!.values, count: 1 };
+    const [first, second] = inStep();
+    const { team } = teamOf([(job, options) => first!(job, options) ?? hangForAges(job, options), second]);
+    expect(await draw(dots, { team })).toEqual(await draw(dots));
+    expect(team.contributions.map(({ frames }) => frames)).toEqual([0, 1]);
   });
 });
 
