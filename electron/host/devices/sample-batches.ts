@@ -108,7 +108,7 @@ class BatchedFrame {
     if (slow) this.bench(slow);
   }
 
-  /** At any step, a device that has been silent for that long and a while more is taken to hang. */
+  /** At any step, a device that shows no progress for well over the time to redo its share is taken to hang. */
   private relieveSilent(idle: Share, shares: readonly Share[]): void {
     const silent = shares.find((other) => {
       if (!other.running && other !== this.gatherer) return false;
