@@ -161,7 +161,7 @@ export class Exports {
 
   writeVideo(byteOffset: number, bytes: Uint8Array): Promise<void> {
     return this.withVideo(async ({ handle }) => {
-      for (let done = 0; done < bytes.length; ) {
+      for (let done = 0; done < bytes.length;) {
         done += (await handle.write(bytes, done, bytes.length - done, byteOffset + done)).bytesWritten;
       }
     });

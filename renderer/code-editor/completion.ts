@@ -77,7 +77,7 @@ const FURTHER_DECLARATOR = /,\s*\**([A-Za-z_]\w*)\s*=(?!=)/g;
 function variablesAtEnd(text: string, isType: (word: string) => boolean): Map<string, string | undefined> {
   const start = outline({ path: "", text }).items.at(-1)?.location.start ?? 0;
   let code = text.slice(start).replace(NOT_CODE, "");
-  for (let before = ""; before !== code; ) [before, code] = [code, code.replace(/\{[^{}]*\}/g, " ")];
+  for (let before = ""; before !== code;) [before, code] = [code, code.replace(/\{[^{}]*\}/g, " ")];
   const further = [...code.matchAll(FURTHER_DECLARATOR)].map(([, name = ""]) => [name, undefined] as const);
   const declared = [...code.matchAll(DECLARATION)].flatMap(([, type = "", name = ""]) =>
     isType(type) ? [[name, type] as const] : [],

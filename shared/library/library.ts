@@ -88,7 +88,7 @@ function addGroupFile(draft: Draft, file: LibraryFile): void {
 
 /** A group acts like an effect when one lies loose in it, at any depth of groups. */
 function markEffects({ definitions }: Draft): void {
-  for (let changed = true; changed; ) {
+  for (let changed = true; changed;) {
     changed = false;
     for (const [type, definition] of definitions) {
       const isLooseEffect = ({ parent, type }: Group["nodes"][string]): boolean =>

@@ -29,7 +29,7 @@ export function outline(file: SourceFile): Outline {
   const items: OutlineItem[] = [];
   reporter.attempt(() => {
     const tokens = lex(file, reporter);
-    for (let from = 0; from < tokens.length - 1; ) {
+    for (let from = 0; from < tokens.length - 1;) {
       const extent = isConditional(tokens, from)
         ? readConditional(tokens, from, reporter)
         : readItem(tokens, from, reporter);

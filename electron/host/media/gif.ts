@@ -38,7 +38,7 @@ function asFrame(gif: Buffer, delay: number): Buffer {
       control[3] = CLEAR_AFTERWARDS | (gif.readUInt8(at + 3) & 1);
       control[6] = gif.readUInt8(at + 6);
     }
-    for (at += 2; gif[at] !== 0; ) at += gif.readUInt8(at) + 1;
+    for (at += 2; gif[at] !== 0;) at += gif.readUInt8(at) + 1;
     at++;
   }
   const flags = gif.readUInt8(at + 9);

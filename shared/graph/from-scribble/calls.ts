@@ -12,7 +12,7 @@ const numberIn = (text: string): number => Number.parseFloat(text.replaceAll(" "
 /** As it was written, with macros by their names. Nothing if a macro reaches beyond it. */
 function writtenText({ tokens, from, to }: Argument): string | undefined {
   const written: Token[] = [];
-  for (let at = from; at < to; ) {
+  for (let at = from; at < to;) {
     const token = tokens[at] as Token;
     const use = token.expansion?.use;
     if (use && (use.from !== at || use.to > to)) return undefined;

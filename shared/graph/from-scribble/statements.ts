@@ -13,7 +13,7 @@ export type Calls = ReadonlyMap<number, SocketSpec[]>;
 /** The tokens with each preprocessor line as one. */
 function withWholeDirectives(tokens: readonly Token[]): Token[] {
   const result: Token[] = [];
-  for (let at = 0; at < tokens.length; ) {
+  for (let at = 0; at < tokens.length;) {
     const token = tokens[at] as Token;
     const next = isDirectiveStart(token) ? directiveEnd(tokens, at) : at + 1;
     result.push(
@@ -113,7 +113,7 @@ export class StatementReader {
     const { text } = this.token(from);
     if (text === "{") return this.past(from, "{", limit);
     if (calleeKind(text)) return this.callEnds(from, limit)?.end;
-    for (let at = from; ; ) {
+    for (let at = from; ;) {
       const body = this.bodyStart(at, limit);
       if (body === undefined) break;
       const end = this.statementEnd(body, limit);
@@ -142,7 +142,7 @@ export class StatementReader {
       plain = { offset: this.token(to - 1).end, at: to };
       return to;
     };
-    for (let at = before + 1; at < after && depth < DOCUMENT_LIMITS.nesting; ) {
+    for (let at = before + 1; at < after && depth < DOCUMENT_LIMITS.nesting;) {
       const found = this.call(at, after, depth) ?? this.frame(at, after, depth);
       at = found.statement ? add(at, found.end, found.statement) : found.end;
     }

@@ -190,7 +190,7 @@ export class Conditionals {
       else verdict.certain = false;
       words.push({ kind: "number", text: holds ? "1" : "0" });
       i++;
-      for (let depth = isCall ? 1 : 0; depth > 0; ) {
+      for (let depth = isCall ? 1 : 0; depth > 0;) {
         const text = tokens[++i]?.text;
         if (text === undefined) return undefined;
         depth += text === "(" ? 1 : text === ")" ? -1 : 0;

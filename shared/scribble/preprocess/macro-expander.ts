@@ -159,7 +159,7 @@ export class MacroExpander {
   private collect(name: Token, macro: Macro, pending: Pending, feed?: Feed): Piece[][] | undefined {
     const wanted = macro.parameters?.length ?? 0;
     const values: Piece[][] = [];
-    for (let depth = 0; ; ) {
+    for (let depth = 0; ;) {
       let piece = this.next(pending);
       const token = piece ? piece.token : feed?.take();
       if (!token) {

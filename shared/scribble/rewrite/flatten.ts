@@ -180,7 +180,7 @@ export function flattenScribble(written: string): string {
   );
   const verseOf = ({ name }: WrittenCall): PlainVerse => verses.get(name) as PlainVerse;
 
-  for (let kept = calls; ; ) {
+  for (let kept = calls; ;) {
     const disguised = kept.map((call, index): Change => {
       const list = [index, ...argumentsOf(call), ...verseOf(call).needs].join(", ");
       return { ...call, text: `${DISGUISE}(${list})${call.after.text === ";" ? "" : ";"}` };
