@@ -9,8 +9,8 @@ const entries = {
 };
 const programs = { cli: "electron/cli/main.ts", engine: "electron/engine/main.ts" };
 
-// The command line runs on Node 20, and the oldest Electron in use is 41.
-const NODE = "node20";
+// The same code runs on Node 26 and in Electron. These are what the oldest in use, 41, has inside.
+const NODE = "node24";
 const CHROME = "chrome146";
 
 export default defineConfig({

@@ -20,7 +20,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
+          node-version: 26
       - run: npm run dist
       - if: runner.os == 'Linux'
         run: npm run dist -- --linux AppImage

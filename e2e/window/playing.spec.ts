@@ -185,6 +185,19 @@ test("the command palette runs commands, and no shortcut fires while typing", as
   await expect(ui.drawer).toContainText("No problems");
 });
 
+test("Save works from inside a field, and a held key repeats", async ({ ui }) => {
+  const file = await ui.open(growingSpot());
+  await ui.inspector.getByRole("textbox", { name: "Title" }).fill("Half typed");
+  await ui.page.keyboard.press("ControlOrMeta+S");
+  await expect.poll(() => readGraph(file).title).toBe("Half typed");
+
+  await ui.button("Pause time").click();
+  await ui.button("Back to the start").click();
+  for (let presses = 0; presses < 3; presses++) await ui.page.keyboard.down(".");
+  await ui.page.keyboard.up(".");
+  await expect(ui.page.getByTestId("frame")).toHaveText("3");
+});
+
 test("what is typed in the inspector is kept when another node is clicked", async ({ ui }) => {
   await ui.open(spot());
   await ui.inspector.getByRole("textbox", { name: "Description" }).fill("Half typed");

@@ -1,4 +1,4 @@
-// Loads the built chunks with the bytecode that the build made of them, which Node 20 cannot do by itself.
+// Loads the built chunks with the bytecode that the build made of them. Node's own compile cache starts them more slowly.
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { Script } from "node:vm";

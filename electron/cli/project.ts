@@ -33,8 +33,8 @@ export async function openProject(path: string): Promise<OpenProject> {
 export function placeInFile(source: SourceFile, diagnostic: Diagnostic): Diagnostic {
   const id = diagnostic.node?.split("/")[0];
   if (diagnostic.location || id === undefined) return diagnostic;
-  // Ids hold no character that JSON escapes, and only a dot that a pattern would misread.
-  const pattern = new RegExp(`"${id.replace(/[^\w-]/g, "\\$&")}"(?=\\s*:\\s*\\{\\s*"type")`);
+  // Ids hold no character that JSON escapes.
+  const pattern = new RegExp(`"${RegExp.escape(id)}"(?=\\s*:\\s*\\{\\s*"type")`);
   const match = pattern.exec(source.text);
   if (!match) return diagnostic;
   const location = locate({ file: source, start: match.index, end: match.index + match[0].length });

@@ -52,7 +52,7 @@ function flowNode(view: NodeView, shown: boolean, delta: Point | undefined): Flo
 }
 
 function flowEdge(wire: WireView, dragged: boolean): WireEdge {
-  const edge = restingEdges.get(wire) ?? {
+  const edge = restingEdges.getOrInsertComputed(wire, () => ({
     id: wire.id,
     type: "wire",
     data: { wire },
@@ -60,8 +60,7 @@ function flowEdge(wire: WireView, dragged: boolean): WireEdge {
     target: wire.end.node,
     ariaLabel: wire.label,
     zIndex: LAYERS.wires,
-  };
-  restingEdges.set(wire, edge);
+  }));
   return dragged ? { ...edge, zIndex: LAYERS.dragged + LAYERS.wires } : edge;
 }
 

@@ -85,5 +85,6 @@ export function listenForShortcuts(): void {
       },
     ]),
   );
-  tinykeys(window, Object.fromEntries(bindings));
+  // By default it would ignore held keys, and all keys in fields, where Save must work.
+  tinykeys(window, Object.fromEntries(bindings), { ignore: (event) => event.isComposing });
 }

@@ -40,7 +40,7 @@ function snapshotOf(poems: readonly NodeFigures[]): Snapshot {
     const paths = pathsAround(poem.node);
     for (let id = nodes[paths[0] ?? ""]?.parent; id !== undefined; id = nodes[id]?.parent)
       if (nodes[id]?.type === "@passes") paths.push(id);
-    for (const path of [FRAME, ...paths]) members.set(path, [...(members.get(path) ?? []), poem]);
+    for (const path of [FRAME, ...paths]) members.getOrInsert(path, []).push(poem);
   }
   return { poems, byNode: new Map([...members].map(([path, own]) => [path, totalOf(path, own)])) };
 }

@@ -15,8 +15,7 @@ export function setDiagnostics(all: readonly Diagnostic[]): void {
   if (equal(all, useDiagnostics.getState().all)) return;
   const byNode = new Map<string, Diagnostic[]>();
   for (const diagnostic of all) {
-    for (const path of pathsAround(diagnostic.node))
-      byNode.set(path, [...(byNode.get(path) ?? []), diagnostic]);
+    for (const path of pathsAround(diagnostic.node)) byNode.getOrInsert(path, []).push(diagnostic);
   }
   useDiagnostics.setState({ all, byNode });
 }

@@ -32,9 +32,7 @@ const ranges = new WeakMap<OutputData, Range>();
 
 /** Worked out once for each result, since the stage and its legend both need it. */
 export function rangeOfOutput(view: OutputData): Range {
-  const range = ranges.get(view) ?? rangeOf(readItems(view));
-  ranges.set(view, range);
-  return range;
+  return ranges.getOrInsertComputed(view, () => rangeOf(readItems(view)));
 }
 
 function layerPixels(

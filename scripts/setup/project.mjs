@@ -44,11 +44,11 @@ function hasLockedPackages() {
 }
 
 export function ensureNpmPackages() {
-  const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
-  // Electron's installer and the bundler load ES modules with require(), which these added.
-  if (major < 20 || (major === 20 && minor < 19) || major === 21 || (major === 22 && minor < 12)) {
-    throw new SetupError(`This is Node ${process.versions.node}. Install Node 20.19, 22.12 or later.`);
-  }
+  const oldest = Number(
+    JSON.parse(readFileSync(join(root, "package.json"), "utf8")).engines.node.replace(">=", ""),
+  );
+  if (Number.parseInt(process.versions.node, 10) < oldest)
+    throw new SetupError(`This is Node ${process.versions.node}. Install Node ${oldest} or later.`);
   if (hasLockedPackages()) return;
   // `npm ci` would first empty the folder that the link leads to, under whoever else uses it.
   if (lstatSync(join(root, "node_modules"), { throwIfNoEntry: false })?.isSymbolicLink()) {

@@ -1,5 +1,5 @@
 import type { Library } from "../library/types";
-import { append, remember } from "./checks/traversal";
+import { remember } from "./checks/traversal";
 import { uniqueKey } from "./edits/names";
 import {
   bodyLines,
@@ -19,7 +19,7 @@ export const importedListings = remember((nodes: Nodes): [string, ListedLine[]][
   const children = new Map<string | undefined, string[]>();
   const poems = new Map<string, string[]>();
   for (const [id, { type, parent }] of Object.entries(nodes)) {
-    append(children, parent, id);
+    children.getOrInsert(parent, []).push(id);
     if (type === "@definitions") poems.set(id, []);
   }
   const tree: Tree<string> = {
@@ -32,7 +32,8 @@ export const importedListings = remember((nodes: Nodes): [string, ListedLine[]][
   };
   for (const [id, { type, wires }] of Object.entries(nodes)) {
     const source = wires?.[DEFINITIONS_KEY]?.node ?? id;
-    if (type === "@code-poem") append(poems, nodes[source]?.type === "@definitions" ? source : id, id);
+    if (type === "@code-poem")
+      poems.getOrInsert(nodes[source]?.type === "@definitions" ? source : id, []).push(id);
   }
   return [...poems].map(([owner, ids]) => {
     const listed = ids.map((id) => {

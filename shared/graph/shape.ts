@@ -1,7 +1,7 @@
 import { parseFormula } from "../library/formula";
 import { DOMAIN_INPUTS, DOMAINS, type DomainKind } from "../library/host-nodes";
 import type { Library, NodeDefinition, Socket } from "../library/types";
-import { append, postOrder, remember } from "./checks/traversal";
+import { postOrder, remember } from "./checks/traversal";
 import { importedLabel, isCall, kernelIn } from "./imported/nodes";
 import { callSockets, kernelSockets } from "./imported/sockets";
 import type { GraphNode, Group, Nodes, SocketRef, SocketSpec, SocketType } from "./schema";
@@ -130,7 +130,7 @@ function declaredSockets(scope: Scope, node: GraphNode, definition: NodeDefiniti
 const outputsInUse = remember(({ nodes }: Scope): Map<string, string[]> => {
   const keys = new Map<string, string[]>();
   for (const { wires = {} } of Object.values(nodes)) {
-    for (const { node, socket } of Object.values(wires)) append(keys, node, socket);
+    for (const { node, socket } of Object.values(wires)) keys.getOrInsert(node, []).push(socket);
   }
   return keys;
 });

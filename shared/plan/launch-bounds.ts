@@ -29,8 +29,7 @@ function loopsOf(poem: FlatNode, nodes: readonly FlatNode[], extents: Extents): 
   const inside = new Map<FlatNode | undefined, FlatNode[]>();
   for (const node of nodes) {
     const { kind, code } = node.definition;
-    if (kind === "stanza" || code?.tags.repeats)
-      inside.set(node.parent, [...(inside.get(node.parent) ?? []), node]);
+    if (kind === "stanza" || code?.tags.repeats) inside.getOrInsert(node.parent, []).push(node);
   }
   const stepsOf = (node: FlatNode): Expression => {
     const formula = node.definition.code?.tags.repeats;

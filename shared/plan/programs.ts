@@ -64,12 +64,10 @@ export class Programs {
   }
 
   private open(name: string): Draft {
-    const program = this.drafts.get(name) ?? {
+    return this.drafts.getOrInsertComputed(name, () => ({
       definitions: new Definitions(this.context.library),
       poems: [],
-    };
-    this.drafts.set(name, program);
-    return program;
+    }));
   }
 
   /** Writes a poem of the graph. */
@@ -83,8 +81,7 @@ export class Programs {
     poems.push(written.lines);
 
     const text = written.lines.map((line) => line.text).join("\n");
-    const scribble = this.namesByText.get(text) ?? ownScribble;
-    this.namesByText.set(text, scribble);
+    const scribble = this.namesByText.getOrInsert(text, ownScribble);
     if (scribble !== ownScribble) this.drafts.delete(ownScribble);
     const isInLanes = anonymous && (written.layout.kind === "rows" || written.layout.kind === "blocks");
     const program = this.build(scribble, written.layout, isInLanes);

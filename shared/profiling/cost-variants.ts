@@ -89,8 +89,9 @@ function double(graph: FlatGraph, verse: FlatNode, varying: ReadonlySet<string>)
     if (isVarying(port) === isVarying(first)) copy.wires.set(key, tie(graph, verse, port, first));
   const tied = new Map<string, Port>();
   for (const { wires, key, port } of reads) {
-    const both = tied.get(portKey(port)) ?? tie(graph, verse, port, { node: copy, socket: port.socket });
-    tied.set(portKey(port), both);
+    const both = tied.getOrInsertComputed(portKey(port), () =>
+      tie(graph, verse, port, { node: copy, socket: port.socket }),
+    );
     wires.set(key, both);
   }
 }

@@ -32,7 +32,7 @@ interface Series {
 
 function byNode(profile: readonly PoemProfile[]): Map<string, PoemProfile[]> {
   const kernels = new Map<string, PoemProfile[]>();
-  for (const kernel of profile) kernels.set(kernel.node, [...(kernels.get(kernel.node) ?? []), kernel]);
+  for (const kernel of profile) kernels.getOrInsert(kernel.node, []).push(kernel);
   return kernels;
 }
 
@@ -51,8 +51,7 @@ export class ProfileHistory {
   /** `version` is any value that changes when the graph is edited. */
   record(profile: readonly PoemProfile[], version: unknown): void {
     for (const [node, kernels] of byNode(profile)) {
-      const own = this.series.get(node) ?? new Map<string, Series>();
-      this.series.set(node, own);
+      const own = this.series.getOrInsertComputed(node, () => new Map<string, Series>());
       const signature = signatureOf(kernels);
       const known = own.get(signature);
       if (known && kernels.every(({ cached }) => cached)) continue;

@@ -23,9 +23,7 @@ export function findLineStarts(text: string): number[] {
 const lineStartsByFile = new WeakMap<SourceFile, number[]>();
 
 function lineStartsOf(file: SourceFile): number[] {
-  const starts = lineStartsByFile.get(file) ?? findLineStarts(file.text);
-  lineStartsByFile.set(file, starts);
-  return starts;
+  return lineStartsByFile.getOrInsertComputed(file, () => findLineStarts(file.text));
 }
 
 /** A stretch of a file whose line and column have not been worked out. */

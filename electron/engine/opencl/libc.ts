@@ -9,9 +9,7 @@ const declared = new Map<string, Call>();
 
 /** Declared at first use, since koffi cannot be configured once a library is loaded. */
 function libc(prototype: string): Call {
-  const call = declared.get(prototype) ?? koffi.load(null).func(prototype);
-  declared.set(prototype, call);
-  return call;
+  return declared.getOrInsertComputed(prototype, () => koffi.load(null).func(prototype));
 }
 
 export const canMapMemory = process.platform !== "win32";

@@ -78,8 +78,6 @@ export class JobPrograms {
     const words = macros.map(([macro, value]) => `-D ${macro}=${evaluate(value, this.parameters)}`);
     const options = [...words, ...flags].join(" ");
     const id = `${name}\n${options}`;
-    const text = this.texts.get(id) ?? this.session.programs.text(source, options);
-    this.texts.set(id, text);
-    return text;
+    return this.texts.getOrInsertComputed(id, () => this.session.programs.text(source, options));
   }
 }

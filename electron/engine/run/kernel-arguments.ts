@@ -132,8 +132,7 @@ export class ArgumentBinder {
   }
 
   private temporary(kind: "memory" | "sampler", contents: string, make: () => Handle): Handle {
-    const entry = this.temporaries.get(kind + contents) ?? { kind, handle: make() };
-    this.temporaries.set(kind + contents, entry);
+    const entry = this.temporaries.getOrInsertComputed(kind + contents, () => ({ kind, handle: make() }));
     return entry.handle;
   }
 }

@@ -125,7 +125,7 @@ export class Launcher {
     const { values, localMemoryBytes } = this.binder.bind(launch, kernel, slots);
 
     const key = `${launch.node}\n${launch.program}\n${launch.kernel}`;
-    const entry = profile.get(key) ?? {
+    const entry = profile.getOrInsertComputed(key, () => ({
       node: launch.node,
       kernel: launch.kernel,
       program: launch.program,
@@ -139,8 +139,7 @@ export class Launcher {
       privateMemoryBytes: kernel.privateMemoryBytes,
       localMemoryBytes,
       buildMs: program.buildMs,
-    };
-    profile.set(key, entry);
+    }));
     entry.passCount++;
     for (const { byteLength } of slots.values()) entry.bufferBytes += byteLength;
     return { ...request, kernel, size, values, entry };

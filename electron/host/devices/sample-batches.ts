@@ -77,16 +77,14 @@ class BatchedFrame {
   }
 
   private shareOf(member: Member): Share {
-    const share = this.shares.get(member) ?? {
+    return this.shares.getOrInsertComputed(member, () => ({
       member,
       held: [],
       lastUnits: 0,
       idleSinceMs: 0,
       heardMs: 0,
       isBenched: false,
-    };
-    this.shares.set(member, share);
-    return share;
+    }));
   }
 
   private assign(share: Share): void {

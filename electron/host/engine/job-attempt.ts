@@ -111,8 +111,9 @@ export class JobAttempt {
   /** A transfer outlives an aborted job, and the next one joins it. */
   private supply(key: string): void {
     const { transfers } = this.connection;
-    const transfer = transfers.get(key) ?? this.transfer(key).finally(() => transfers.delete(key));
-    transfers.set(key, transfer);
+    const transfer = transfers.getOrInsertComputed(key, () =>
+      this.transfer(key).finally(() => transfers.delete(key)),
+    );
     transfer.catch((error: unknown) => {
       this.inputFailure = { error };
       this.abort(true);

@@ -42,8 +42,7 @@ export async function* renderFrames(
 
   const workOf = (frame: number, planned: Planned): FrameWork => ({
     on: ({ id, target }) => {
-      const compiler = compilers.get(id) ?? new PlanCompiler(resolveInclude);
-      compilers.set(id, compiler);
+      const compiler = compilers.getOrInsertComputed(id, () => new PlanCompiler(resolveInclude));
       const compiled = compiler.compile(planned, target);
       return {
         job: graphJob(planned, compiled, { tag: frame, deviceId: id, fresh }),

@@ -24,7 +24,7 @@ export async function passedThrough({
     if (type !== "@output" || bypassed || !source || nodes[source]?.type !== "@table") continue;
     const path = resolve(directory, tableInput(nodes, source, "file"));
     const { header } = await openColumn(path, tableInput(nodes, source, "column"));
-    wanted.set(path, [...(wanted.get(path) ?? []), { label, header }]);
+    wanted.getOrInsert(path, []).push({ label, header });
   }
   const written = new Map<string, string[]>();
   for (const [path, uses] of wanted) {

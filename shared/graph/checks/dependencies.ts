@@ -1,7 +1,7 @@
 import { inputOf, outputOf, type Scope } from "../shape";
 import type { Fault } from "./problem";
 import { ancestorsOf, definitionOf, kernelOf, LOOSE, labelOf, nodeOf, type Wire, wiresOf } from "./structure";
-import { append, components, type Neighbours, remember } from "./traversal";
+import { components, type Neighbours, remember } from "./traversal";
 
 /**
  * `poems` is the order that a run must keep, where a poem is one step. In `verses` poems are
@@ -62,8 +62,8 @@ function build(scope: Scope, grain: Grain): Dependencies {
   const later = new Map<string, string[]>();
   const earlier = new Map<string, string[]>();
   for (const { before, after } of edges) {
-    append(later, before, after);
-    append(earlier, after, before);
+    later.getOrInsert(before, []).push(after);
+    earlier.getOrInsert(after, []).push(before);
   }
   return { edges, downstream: (id) => later.get(id), upstream: (id) => earlier.get(id) };
 }
@@ -85,7 +85,8 @@ export const cyclesOf = remember((scope: Scope): Edge[][] => {
   );
   const cycles = new Map<string | undefined, Edge[]>();
   for (const edge of edges) {
-    if (knots.get(edge.before) === knots.get(edge.after)) append(cycles, knots.get(edge.before), edge);
+    if (knots.get(edge.before) === knots.get(edge.after))
+      cycles.getOrInsert(knots.get(edge.before), []).push(edge);
   }
   return [...cycles.values()];
 });

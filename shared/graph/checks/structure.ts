@@ -4,7 +4,7 @@ import { importedLabel, isStatement } from "../imported/nodes";
 import type { GraphNode, Group, Nodes, SocketRef, SocketSpec } from "../schema";
 import type { Scope } from "../shape";
 import { isValueType } from "../socket-types";
-import { append, remember } from "./traversal";
+import { remember } from "./traversal";
 
 /** A frame and one of its slots. With neither, the bare canvas. */
 export interface Place {
@@ -88,7 +88,7 @@ export const roleAt = (scope: Scope, id: string): Role => roleOf(scope.library, 
 
 const childLists = remember(({ nodes }: Scope) => {
   const lists = new Map<string | undefined, string[]>();
-  for (const [id, { parent }] of Object.entries(nodes)) append(lists, parent, id);
+  for (const [id, { parent }] of Object.entries(nodes)) lists.getOrInsert(parent, []).push(id);
   return lists;
 });
 
@@ -134,7 +134,7 @@ export const wiresOf = remember(({ nodes }: Scope): readonly Wire[] =>
 
 const wireLists = remember((scope: Scope) => {
   const lists = new Map<string, Wire[]>();
-  for (const wire of wiresOf(scope)) append(lists, wire.from.node, wire);
+  for (const wire of wiresOf(scope)) lists.getOrInsert(wire.from.node, []).push(wire);
   return lists;
 });
 

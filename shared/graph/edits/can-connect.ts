@@ -82,8 +82,7 @@ export function connectionCheck(scope: Scope, end: SocketEnd): (other: SocketRef
     const { upstream, downstream } = dependenciesOf(scope, "verses");
     const [near, far, next] =
       end.side === "output" ? [edge.before, edge.after, upstream] : [edge.after, edge.before, downstream];
-    const closure = closures.get(near) ?? reachable([near], next);
-    closures.set(near, closure);
+    const closure = closures.getOrInsertComputed(near, () => reachable([near], next));
     return closure.has(far) ? cycleFault(scope, wire).message : undefined;
   };
 }

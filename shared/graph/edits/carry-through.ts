@@ -1,5 +1,4 @@
 import { ancestorsOf, definitionOf, isPerItem, type Wire, wiresFrom, wiresOf } from "../checks/structure";
-import { append } from "../checks/traversal";
 import { isHost } from "../checks/wire-rules";
 import type { SocketSpec } from "../schema";
 import { carriedSockets, currentKey, inputOf, nextKey, outputOf, shapeOf, slotKey } from "../shape";
@@ -44,8 +43,8 @@ export function carryThrough(draft: Draft, id: string, arrivals: ReadonlySet<str
     if (!arrivals.has(wire.from.node) && !arrivals.has(wire.to.node)) continue;
     if (wire.from.node === id || wire.to.node === id) continue;
     const key = `${wire.from.node}/${wire.from.socket}`;
-    if (!isInside(wire.from.node)) append(entering, key, wire);
-    else if (definition.kind === "passes" || isPerItem(output)) append(leaving, key, wire);
+    if (!isInside(wire.from.node)) entering.getOrInsert(key, []).push(wire);
+    else if (definition.kind === "passes" || isPerItem(output)) leaving.getOrInsert(key, []).push(wire);
   }
   const starts = [...entering.values()].filter(
     (wires) => definition.kind === "passes" || wires.every(({ to }) => !inputOf(scope, to)?.whole),

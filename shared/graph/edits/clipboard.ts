@@ -1,5 +1,4 @@
 import { childrenOf, isGroupEdge, nodeOf, placeOf, poemOf, scopeOfNodes } from "../checks/structure";
-import { append } from "../checks/traversal";
 import { newDocument } from "../file/new-document";
 import { parseDocument } from "../file/parse-document";
 import { printDocument } from "../file/print-document";
@@ -62,7 +61,7 @@ function placeCopies(draft: Draft, copies: ReadonlyMap<string, string>, roots: r
   const byPlace = new Map<string, string[]>();
   for (const root of roots) {
     const id = copies.get(root) as string;
-    append(byPlace, JSON.stringify(placeOf(draft, id)), id);
+    byPlace.getOrInsert(JSON.stringify(placeOf(draft, id)), []).push(id);
     draft.created.push(id);
   }
   for (const ids of byPlace.values()) rehome(draft, ids);

@@ -1,6 +1,6 @@
 import { dependenciesOf } from "../checks/dependencies";
 import { definitionOf, labelOf, nodeOf, placeOf } from "../checks/structure";
-import { append, postOrder, remember } from "../checks/traversal";
+import { postOrder, remember } from "../checks/traversal";
 import type { Nodes } from "../schema";
 import type { Scope } from "../shape";
 import { refuse } from "./draft";
@@ -22,7 +22,7 @@ const effectSequences = remember((scope: Scope): string[][] => {
   const byPlace = new Map<string, string[]>();
   for (const [id, { order }] of Object.entries(scope.nodes)) {
     if (order !== undefined || definitionOf(scope, id)?.effect)
-      append(byPlace, JSON.stringify(placeOf(scope, id)), id);
+      byPlace.getOrInsert(JSON.stringify(placeOf(scope, id)), []).push(id);
   }
   const byOrder = (a: string, b: string): number =>
     (nodeOf(scope, a).order ?? 0) - (nodeOf(scope, b).order ?? 0);

@@ -11,7 +11,7 @@ import {
   wiresFrom,
   wiresOf,
 } from "../checks/structure";
-import { append, reachable } from "../checks/traversal";
+import { reachable } from "../checks/traversal";
 import { isHost } from "../checks/wire-rules";
 import { isStatement } from "../imported/nodes";
 import type { GraphNode, Group, Nodes, SocketRef, SocketSpec } from "../schema";
@@ -45,7 +45,9 @@ function gather(draft: Draft, ids: readonly string[]): string[] {
     const byPoem = new Map<string | undefined, string[]>();
     for (const id of working) {
       const { parent } = draft.node(id);
-      append(byPoem, parent !== undefined && draft.node(parent).type === "@poem" ? parent : undefined, id);
+      byPoem
+        .getOrInsert(parent !== undefined && draft.node(parent).type === "@poem" ? parent : undefined, [])
+        .push(id);
     }
     working = [...byPoem].flatMap(([poem, part]) => {
       if (poem === undefined) return part;
@@ -76,15 +78,14 @@ function crossings(
   for (const { from, to } of wires) {
     const spec = specOf(from, to);
     const key = [from.node, from.socket, spec.host, spec.whole, spec.options].join("/");
-    const crossing = found.get(key) ?? {
+    const crossing = found.getOrInsertComputed(key, () => ({
       spec: distinctSpec(
         spec,
         [...found.values()].map((other) => other.spec),
       ),
       from,
       readers: [],
-    };
-    found.set(key, crossing);
+    }));
     if (to) crossing.readers.push(to);
   }
   return [...found.values()];

@@ -1,5 +1,5 @@
 import { ancestorsOf, childrenOf, placeOf, samePlace, wiresFrom } from "../checks/structure";
-import { append, reachable } from "../checks/traversal";
+import { reachable } from "../checks/traversal";
 import type { Scope } from "../shape";
 import type { Draft } from "./draft";
 import type { Point } from "./edit";
@@ -108,12 +108,13 @@ export function makeRoom(draft: Draft): void {
   for (const id of draft.grown) {
     if (!draft.nodes[id]) continue;
     for (const [depth, frame] of [id, ...ancestorsOf(draft, id)].reverse().entries())
-      append(byDepth, depth, frame);
+      byDepth.getOrInsert(depth, []).push(frame);
   }
   for (let depth = byDepth.size - 1; depth >= 0; depth--) {
     const { scope } = draft;
     const byPlace = new Map<string, string[]>();
-    for (const id of new Set(byDepth.get(depth))) append(byPlace, JSON.stringify(placeOf(scope, id)), id);
+    for (const id of new Set(byDepth.get(depth)))
+      byPlace.getOrInsert(JSON.stringify(placeOf(scope, id)), []).push(id);
     const moves = [...byPlace.values()].flatMap((anchors) => {
       const place = placeOf(scope, anchors[0] as string);
       const siblings = childrenOf(scope, place.parent).filter((id) => samePlace(placeOf(scope, id), place));

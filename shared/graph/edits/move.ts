@@ -8,7 +8,6 @@ import {
   roleAt,
   samePlace,
 } from "../checks/structure";
-import { append } from "../checks/traversal";
 import { isFrame } from "../shape";
 import { newNode } from "./add";
 import { carryThrough } from "./carry-through";
@@ -70,7 +69,7 @@ export function reparentNodes(
     }
     const staying = new Set(roots.filter((id) => staysPut(draft, id, place, dragged)));
     const byPoem = new Map<string | undefined, string[]>();
-    for (const id of roots) if (!staying.has(id)) append(byPoem, poemOf(draft.scope, id), id);
+    for (const id of roots) if (!staying.has(id)) byPoem.getOrInsert(poemOf(draft.scope, id), []).push(id);
     move(draft, [...staying], delta);
     if (byPoem.size === 0) return;
 

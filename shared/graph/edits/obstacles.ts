@@ -1,4 +1,3 @@
-import { append } from "../checks/traversal";
 import type { Rectangle } from "./layout";
 
 const CELL_SIDE = 512;
@@ -27,7 +26,7 @@ export class Obstacles<Item extends Rectangle> {
 
   add(item: Item): void {
     const index = this.items.push(item) - 1;
-    for (const cell of cellsUnder(item) ?? [""]) append(this.grid, cell, index);
+    for (const cell of cellsUnder(item) ?? [""]) this.grid.getOrInsert(cell, []).push(index);
   }
 
   /** Of those that overlap `box`, the one that was added first. */

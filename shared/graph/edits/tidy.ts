@@ -1,7 +1,6 @@
 import type { ELK, ElkExtendedEdge, ElkNode } from "elkjs/lib/elk-api";
 import { dependenciesOf } from "../checks/dependencies";
 import { ancestorsOf, nodeOf, placeOf } from "../checks/structure";
-import { append } from "../checks/traversal";
 import { holdsStatements } from "../imported/nodes";
 import type { SocketRef } from "../schema";
 import type { Scope } from "../shape";
@@ -116,7 +115,7 @@ export async function tidyLayout(
   for (const id of Object.keys(start.nodes).filter((node) => tidied.has(node))) {
     const depth = ancestorsOf(start, id).length;
     levels[depth] ??= new Map();
-    append(levels[depth], JSON.stringify(placeOf(start, id)), id);
+    levels[depth].getOrInsert(JSON.stringify(placeOf(start, id)), []).push(id);
   }
 
   let result = edit(target, () => {});

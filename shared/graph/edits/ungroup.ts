@@ -52,8 +52,7 @@ function feed(
   const constant: Constant = constantAt(draft, { node: id, socket: key });
   if (!input.generic && storeConstant(draft, to, constant)) return;
   if (input.generic && constant.spec.type === "number" && storeConstant(draft, to, constant)) return;
-  const control = controls.get(key) ?? addControl(draft, constant, to.node);
-  controls.set(key, control);
+  const control = controls.getOrInsertComputed(key, () => addControl(draft, constant, to.node));
   draft.set("wires", to, control);
 }
 

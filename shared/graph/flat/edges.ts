@@ -72,9 +72,7 @@ export class Edges {
   }
 
   private once(key: string, make: () => Port): Port {
-    const port = this.made.get(key) ?? make();
-    this.made.set(key, port);
-    return port;
+    return this.made.getOrInsertComputed(key, make);
   }
 
   private whole(node: FlatNode, socket: Socket, port: Port): Port {

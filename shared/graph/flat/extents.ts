@@ -54,8 +54,7 @@ export class Extents {
       for (const node of graph.nodes) {
         const poem = poemOf(node);
         if (!poem || domainKind(poem.source) !== "input") continue;
-        const ports = this.inputs.get(poem) ?? [];
-        this.inputs.set(poem, ports);
+        const ports = this.inputs.getOrInsert(poem, []);
         for (const socket of node.inputs) {
           const port = node.wires.get(socket.key);
           if (port && !port.socket.host && Boolean(socket.whole) === whole && poemOf(port.node) !== poem)

@@ -15,7 +15,7 @@ export function dropUnreadCarries(roots: readonly FlatNode[], extents: Extents):
     needed.add(node);
     const key = carriedBy(node, socket.key);
     if (key === undefined || keysRead.get(node)?.has(key)) return;
-    keysRead.set(node, (keysRead.get(node) ?? new Set<string>()).add(key));
+    keysRead.getOrInsert(node, new Set()).add(key);
     read(node.wires.get(key));
     read(node.wires.get(nextKey(key)));
   };

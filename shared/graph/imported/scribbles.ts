@@ -1,7 +1,6 @@
 import type { Library } from "../../library/types";
 import type { KernelArgument } from "../../plan/types";
 import { outline } from "../../scribble/outline";
-import { append } from "../checks/traversal";
 import { uniqueKey } from "../edits/names";
 import type { FlatGraph, FlatNode } from "../flat/flat-graph";
 import type { HostValues } from "../flat/host-values";
@@ -53,12 +52,12 @@ export class ImportedScribbles {
     this.library = graph.library;
     const poemsByDefinitions = new Map<FlatNode, FlatNode[]>();
     for (const node of graph.nodes) {
-      append(this.children, node.parent, node);
+      this.children.getOrInsert(node.parent, []).push(node);
       if (node.source.type === "@definitions") poemsByDefinitions.set(node, []);
     }
     for (const poem of graph.nodes.filter(({ source }) => kernelIn(source))) {
       const source = poem.wires.get(DEFINITIONS_KEY)?.node;
-      append(poemsByDefinitions, source?.source.type === "@definitions" ? source : poem, poem);
+      poemsByDefinitions.getOrInsert(source?.source.type === "@definitions" ? source : poem, []).push(poem);
     }
     for (const [owner, poems] of poemsByDefinitions) {
       const code = owner.source.type === "@definitions" ? owner.source.code : undefined;

@@ -83,9 +83,7 @@ export class Schedule {
   }
 
   placementOf(node: FlatNode): Placement {
-    const placement = this.placements.get(node) ?? this.place(node);
-    this.placements.set(node, placement);
-    return placement;
+    return this.placements.getOrInsertComputed(node, () => this.place(node));
   }
 
   private place(node: FlatNode): Placement {

@@ -27,9 +27,7 @@ export class Signature {
   ) {}
 
   private once(key: string, make: () => string): string {
-    const text = this.known.get(key) ?? make();
-    this.known.set(key, text);
-    return text;
+    return this.known.getOrInsertComputed(key, make);
   }
 
   buffer(buffer: string, label: string, cType: string, written: boolean): string {

@@ -1,5 +1,3 @@
-import { getFloat16, setFloat16 } from "@petamoriken/float16";
-
 export type Scalar = number | bigint | boolean | string;
 
 /** How one OpenCL scalar type crosses between JSON and little-endian memory. */
@@ -96,7 +94,15 @@ export const SCALARS: ReadonlyMap<string, ScalarCodec> = new Map([
   ["uint", integer(4, false)],
   ["long", integer(8, true)],
   ["ulong", integer(8, false)],
-  ["half", floating(2, 65504, getFloat16, setFloat16)],
+  [
+    "half",
+    floating(
+      2,
+      65504,
+      (view, ...rest) => view.getFloat16(...rest),
+      (view, ...rest) => view.setFloat16(...rest),
+    ),
+  ],
   [
     "float",
     floating(

@@ -112,9 +112,7 @@ function parseFor(parser: Parser, level: number): void {
 }
 
 function labelNamed({ labels }: OpenDefinition, name: string): Label {
-  const label = labels.get(name) ?? { name, token: undefined, slot: labels.size };
-  labels.set(name, label);
-  return label;
+  return labels.getOrInsertComputed(name, () => ({ name, token: undefined, slot: labels.size }));
 }
 
 function parseLabel(parser: Parser): void {
