@@ -1,4 +1,4 @@
-import { spawn } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -51,6 +51,16 @@ test("a dropped graph opens after asking about changes, and the last one is in t
   await expect(app.page.getByText("other words").first()).toBeVisible();
   await app.clickMenu("recent.1");
   await expectTitles(app, "graph");
+});
+
+test("an older Node is told which one to install", () => {
+  const asOld = 'data:text/javascript,Object.defineProperty(process.versions, "node", { value: "24.1.0" })';
+  for (const program of ["out/main/cli.js", "scripts/start.mjs"]) {
+    const { status, stderr } = spawnSync(process.execPath, ["--import", asOld, join(root, program)], {
+      encoding: "utf8",
+    });
+    expect([status, stderr]).toEqual([1, "quibble: This is Node 24.1.0. Install Node 26 or later.\n"]);
+  }
 });
 
 test("an exported PNG, dropped on the window, opens as the graph that made it", async ({
