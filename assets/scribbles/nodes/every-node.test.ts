@@ -77,7 +77,7 @@ describe.each(inBatches(casesOf(RUN_NODES)).map((cases) => [cases[0].type, cases
       const [smaller] = graphOf(
         cases.map(({ type, menus }) => ({
           type,
-          menus: type === "resize" ? { ...menus, width: 37, height: 19 } : menus,
+          menus: type === "resize" ? { ...menus, width: 37 } : menus,
         })),
       );
       for (const results of await Promise.all([
