@@ -41,6 +41,7 @@ test("packages are installed only when their versions differ, and never through 
        process.chdir(new URL("..", import.meta.url).pathname);
        fs.writeFileSync("node_modules/.package-lock.json", '${lock(installed)}');
        fs.writeFileSync("package-lock.json", '${lock("2.0.0")}');
+       fs.writeFileSync("package.json", '{ "engines": { "node": ">=26" } }');
        if (${isLink}) { fs.renameSync("node_modules", "shared"); fs.symlinkSync("shared", "node_modules"); }
        (await import("./setup/project.mjs")).ensureNpmPackages();`,
       { npm: 'echo "npm $1"' },

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { resolveInclude } from "../../electron/host/scribbles/includes";
 import { runScribble } from "../../electron/host/testing/run-scribble";

@@ -2,7 +2,7 @@
  * Random programs whose few names clash all the time, and a model that runs them straight from the
  * language's rules, sharing nothing with the compiler.
  */
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 interface Name {
   text: string;

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect } from "vitest";
 import { checkDocument } from "#shared/graph/checks/check-document";
 import { scopeOf } from "#shared/graph/edits/edit";
