@@ -21,7 +21,7 @@ const sources = [
 const numRuns = Number(process.env.FUZZ_RUNS ?? 3_000);
 const seed = Number(process.env.FUZZ_SEED ?? 1);
 
-test("a mutated source ends in output or in an error that points into it", { timeout: 0 }, () => {
+test("a mutated source ends in output or in an error that points into it", { timeout: 0 }, async () => {
   const endsWell = (text: string) => {
     outline({ path: "main.qbl", text });
     const { program, diagnostics } = compileText(text);
@@ -39,5 +39,5 @@ test("a mutated source ends in output or in an error that points into it", { tim
     );
     expect(again).toEqual([]);
   };
-  fc.assert(fc.property(mutationsOf(sources), endsWell), { numRuns, seed });
+  await fc.assert(fc.property(mutationsOf(sources), endsWell), { numRuns, seed });
 });

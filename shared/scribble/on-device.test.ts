@@ -33,11 +33,11 @@ test("the driver's own errors land on the scribble", async () => {
 });
 
 // For a longer search: FUZZ_RUNS=5000 FUZZ_SEED=2 npx vitest run on-device -t random
-const samples = fc
-  .sample(randomProgram, {
-    numRuns: Number(process.env.FUZZ_RUNS ?? 400),
-    seed: Number(process.env.FUZZ_SEED ?? 1),
-  })
+const programs = await fc.sample(randomProgram, {
+  numRuns: Number(process.env.FUZZ_RUNS ?? 400),
+  seed: Number(process.env.FUZZ_SEED ?? 1),
+});
+const samples = programs
   .map((program) => ({ program, ...runModel(program) }))
   .filter(({ isTooLong }) => !isTooLong);
 const valid = samples.filter(({ result, isIllTyped }) => result && !isIllTyped);

@@ -23,7 +23,7 @@ const slicerOf = (global: number[], local: number[], type, { launchLimitMs, ...m
 const longestMs = (slicer: Slicer, timeOf: (slice: Slice) => number) =>
   Math.max(...slicesOf(slicer, timeOf).map(({ ms }) => ms));
 
-test("slices are whole work groups that tile the launch, whatever the times", () => {
+test("slices are whole work groups that tile the launch, whatever the times", async () => {
   const axis = fc.record({ groups: fc.integer({ min: 1, max: 24 }), local: fc.integer({ min: 1, max: 32 }) });
   const cases = fc.record({
     axes: fc.array(axis, { minLength: 1, maxLength: 3 }),
@@ -32,7 +32,7 @@ test("slices are whole work groups that tile the launch, whatever the times", ()
     steps: fc.constantFrom(1, 1e5, 1e9),
     launchLimitMs: fc.constantFrom(undefined, 2000),
   });
-  fc.assert(
+  await fc.assert(
     fc.property(cases, ({ axes, rate, type, ...more }) => {
       const global = axes.map(({ groups, local }) => groups * local);
       const local = axes.map(({ local }) => local);

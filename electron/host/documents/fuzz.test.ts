@@ -49,7 +49,7 @@ describe("fuzzing", { timeout: process.env.QUIBBLE_FUZZ_RUNS ? 0 : undefined }, 
     let openedCount = 0;
     const options = runs(150);
     await fc.assert(
-      fc.asyncProperty(
+      fc.property(
         mutatedDocuments(seeds, [...types, ...types.filter((type) => type[0] === "@")]),
         async (text) => {
           const { document, diagnostics } = parseDocument(text, "changed.qgraph");
@@ -103,7 +103,7 @@ describe("fuzzing", { timeout: process.env.QUIBBLE_FUZZ_RUNS ? 0 : undefined }, 
         return `${before.repeat(count)}x${after.repeat(count)}`;
       });
     await fc.assert(
-      fc.asyncProperty(
+      fc.property(
         fc.oneof({ arbitrary: formula, weight: 4 }, { arbitrary: damaged, weight: 4 }, deep),
         async (text) => {
           parseTypedNumber(text);
@@ -133,7 +133,7 @@ describe("fuzzing", { timeout: process.env.QUIBBLE_FUZZ_RUNS ? 0 : undefined }, 
     );
     const texts = [...scribblePaths.map((each) => readFileSync(each, "utf8")), ...exports];
     await fc.assert(
-      fc.asyncProperty(mutationsOf(texts), async (text) => {
+      fc.property(mutationsOf(texts), async (text) => {
         writeFileSync(path, text);
         const source = await orRefused(() => sourceOrFaultyText(path, library));
         if (!source || source.faulty) return;

@@ -152,13 +152,13 @@ function expectOpenOrRefused(input: string) {
 
 const RUNS = { seed: 1, numRuns: Number(process.env.QUIBBLE_FUZZ_RUNS ?? 200) };
 
-test("damaged text opens or is refused", () => {
+test("damaged text opens or is refused", async () => {
   const damage = fc.tuple(
     fc.nat(text.length),
     fc.nat(40),
     fc.string({ unit: fc.constantFrom(...'{}[]",:\\-e19\n\0é') }),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(damage, ([at, length, junk]) =>
       expectOpenOrRefused(text.slice(0, at) + junk + text.slice(at + length)),
     ),
@@ -166,12 +166,12 @@ test("damaged text opens or is refused", () => {
   );
 });
 
-test("a document with its names mixed up opens or is refused", () => {
+test("a document with its names mixed up opens or is refused", async () => {
   const slots = [...text.matchAll(/(?<="(type|parent|node|socket|key)": )"[^"]*"/g)];
   const swaps = fc.array(fc.tuple(fc.nat(slots.length - 1), fc.nat()), { minLength: 1, maxLength: 6 });
   const family = (field: string | undefined) =>
     field === "parent" ? "node" : field === "key" ? "socket" : field;
-  fc.assert(
+  await fc.assert(
     fc.property(swaps, (pairs) => {
       let mixed = text;
       for (const [index, choice] of [...new Map(pairs)].sort(([a], [b]) => b - a)) {
